@@ -1,0 +1,1 @@
+"""Python to machine code. Nothing here knows about search, and only `jit` loads LLVM."""
