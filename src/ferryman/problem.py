@@ -79,9 +79,7 @@ class Problem:
 
         self.starts = _one_or_several("start", start, starts) or ()
         if not self.starts:
-            raise ProblemError(
-                "The problem has no start. Give start=STATE, or starts=[STATE, ...]."
-            )
+            raise ProblemError("The problem has no start. Give `start`, or several `starts`.")
 
         self.goal = goal
         self.goals = _one_or_several("goal", goal, goals)
