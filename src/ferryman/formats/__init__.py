@@ -6,13 +6,22 @@ from ferryman.errors import ProblemError
 from ferryman.problem import Problem
 
 
-def load(path: str | os.PathLike[str], task: str | os.PathLike[str] | None = None) -> Problem:
-    """Read a problem file (.py) or a river file (.toml), or a PDDL domain and its task."""
+def load(
+    path: str | os.PathLike[str],
+    task: str | os.PathLike[str] | None = None,
+    *,
+    max_time: float | None = None,
+    max_memory: int | str | None = None,
+) -> Problem:
+    """Read a problem file (.py) or a river file (.toml), or a PDDL domain and its task.
+
+    The limits bound the grounding of PDDL, which can be as hard as a search.
+    """
     path = os.fspath(path)
     if task is not None:
         from ferryman.formats.pddl import load_pddl
 
-        return load_pddl(path, os.fspath(task))
+        return load_pddl(path, os.fspath(task), max_time=max_time, max_memory=max_memory)
     match os.path.splitext(path)[1].lower():
         case ".py":
             from ferryman.formats.python_file import load_python
