@@ -11,6 +11,7 @@ from itertools import batched
 import ferryman
 from ferryman.errors import LimitReached
 from ferryman.problem import Problem
+from ferryman.puzzles.grids import adjacent_cells
 
 type Cells = tuple[int, ...]
 type Heuristic = Callable[[Cells], float]
@@ -21,24 +22,24 @@ EASY_STATES = 500_000  # a search of this size costs a fraction of what the tabl
 _latest: dict[tuple[Cells, int], Heuristic] = {}  # one goal's tables, for the next board
 
 
-def with_tables_if_hard(
-    problem: Problem, goal: Cells, beside: tuple[Cells, ...], width: int
-) -> Problem:
+def with_tables_if_hard(problem: Problem, width: int) -> Problem:
     """The problem with the tables as its heuristic, unless they are unbuilt and not worth it."""
+    goal = problem.goal
     heuristic = _latest.get((goal, width))
     if heuristic is None:
         try:
             ferryman.solve(problem, "astar", max_states=EASY_STATES)
             return problem
         except LimitReached:
-            heuristic = pattern_heuristic(goal, beside, width)
+            heuristic = pattern_heuristic(goal, width)
         _latest.clear()
         _latest[goal, width] = heuristic
     return problem.replace(heuristic=heuristic)
 
 
-def pattern_heuristic(goal: Cells, beside: tuple[Cells, ...], width: int) -> Heuristic:
+def pattern_heuristic(goal: Cells, width: int) -> Heuristic:
     size = len(goal)
+    beside = adjacent_cells(size, width)
 
     def neighbors(places: Cells) -> Iterator[Cells]:
         taken = sum(1 << place for place in places)

@@ -5,6 +5,7 @@ import math
 from ferryman.errors import ProblemError, Unsolvable
 from ferryman.problem import Problem
 from ferryman.puzzles.arguments import check_distinct, rows, whole
+from ferryman.puzzles.grids import adjacent_cells, steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,13 +24,9 @@ def sliding(board: object, goal: object = None) -> Problem:
     start, width = _read(board, "board")
     cells = range(len(start))
     target = (*cells[1:], 0) if goal is None else _read(goal, "goal", (len(start), width))[0]
-
-    def steps(a: int, b: int) -> int:
-        return abs(a // width - b // width) + abs(a % width - b % width)
-
-    beside = tuple(tuple(b for b in cells if steps(a, b) == 1) for a in cells)
+    beside = adjacent_cells(len(cells), width)
     ways = {-1: "left", 1: "right", -width: "up", width: "down"}
-    from_home = [[steps(cell, target.index(t)) if t else 0 for t in cells] for cell in cells]
+    from_home = [[steps(cell, target.index(t), width) if t else 0 for t in cells] for cell in cells]
 
     def moves(tiles: Board) -> Iterator[tuple[str, Board]]:
         gap = tiles.index(0)
@@ -44,7 +41,7 @@ def sliding(board: object, goal: object = None) -> Problem:
     def parity(tiles: Board) -> int:
         """A move swaps two cells and takes the gap one step, so it never changes this."""
         inversions = sum(tiles[a] > tiles[b] for b in cells for a in range(b))
-        return (inversions + steps(tiles.index(0), 0)) % 2
+        return (inversions + steps(tiles.index(0), 0, width)) % 2
 
     def show(tiles: Board) -> str:
         texts = [str(tile or ".").rjust(len(str(cells[-1]))) for tile in tiles]
@@ -59,7 +56,7 @@ def sliding(board: object, goal: object = None) -> Problem:
     def strengthen() -> Problem:
         from ferryman.puzzles.sliding_patterns import with_tables_if_hard
 
-        return with_tables_if_hard(problem, target, beside, width)
+        return with_tables_if_hard(problem, width)
 
     problem = Problem(
         start=start, goal=target, moves=moves, heuristic=manhattan, reversible=True, show=show

@@ -1,0 +1,1 @@
+"""Ferryman's benchmarks. Run them with `make bench`."""
