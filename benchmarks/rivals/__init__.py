@@ -1,0 +1,1 @@
+"""The same jobs done by Ferryman, by hand, by NoGraphs and by networkx."""
