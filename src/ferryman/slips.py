@@ -1,13 +1,16 @@
 """Diagnoses of likely slips in a problem, run only once a search has gone wrong."""
 
 import math
-from collections.abc import Iterator
 from itertools import islice
 from numbers import Number
-from typing import Any
 
 from ferryman.errors import ProblemError
 from ferryman.problem import Problem, brief, is_mapping
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
 
 SAMPLED_MOVES = 20_000
 EXPECTED = {
@@ -17,7 +20,7 @@ EXPECTED = {
 }
 
 
-def check_moves(problem: Problem, state: Any, *, backward: bool = False) -> None:
+def check_moves(problem: Problem, state: Any, backward: bool = False) -> None:
     """Raise a ProblemError if the moves out of `state` (or into it) are malformed."""
     form = problem.form
     name = "predecessors" if backward and problem.predecessors is not None else form
@@ -56,6 +59,7 @@ def diagnose(problem: Problem) -> str:
             moves = _listed(problem, problem.form, problem.start)
             if problem.form == "moves":
                 _check_not_bare(problem, problem.start, moves)
+                check_moves(problem, problem.start)
             doubt = _check_not_edges(problem, moves)
         _check_goal_shape(problem)
         return doubt or _doubt_goal_test(problem)

@@ -36,11 +36,11 @@ def test_jealous_couples(run, write, couples, seats, length):
 def test_rules_hold_in_the_boat_unless_told_otherwise(write):
     text = (RIVERS / "missionaries.toml").read_text().replace("3", "4").replace("= 2", "= 3")
     assert ferryman.cheapest(ferryman.load(write("four.toml", text))).count == 32
-    truce = "passengers = ['cat', 'dog', 'girl']\nseats = 2\n"
-    truce += "[[forbid]]\nwho = 'cat'\nwith = 'dog'\nunless = 'girl'\n"
+    escort = "passengers = { guard = 2, cat = 1, dog = 1 }\nseats = 2\n"
+    escort += "[[forbid]]\nwho = 'cat'\nwith = 'dog'\nunless = 'guard'\n"
     for setting, allowed in (("", False), ("in_boat = false", True)):
-        problem = ferryman.load(write("truce.toml", truce + setting))
-        assert ("cat, dog over" in dict(problem.moves(problem.start))) == allowed
+        problem = ferryman.load(write("escort.toml", escort + setting))
+        assert ("cat, dog over" in dict(problem.moves((1, 1, 1, 1)))) == allowed
 
 
 @pytest.mark.parametrize(

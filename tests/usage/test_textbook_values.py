@@ -166,9 +166,11 @@ def test_the_missionaries(run, pairs, seats, moves, shortest, loop_free, states)
     assert (cheapest["cost"], cheapest["count"]) == (moves, shortest)
 
 
-@pytest.mark.parametrize(("count", "states"), enumerate([1, 3, 13, 73, 501, 4051, 37633], 1))
+@pytest.mark.parametrize(
+    ("count", "states"), [*enumerate([1, 3, 13, 73, 501, 4051, 37633, 394353], 1)]
+)
 def test_the_size_of_the_blocks_world(count, states):
-    tower = " ".join("abcdefg"[:count])
+    tower = " ".join("abcdefgh"[:count])
     assert ferryman.explore(puzzles.blocks(tower, tower)).states == states
 
 

@@ -61,7 +61,7 @@ def _solve_all(problem: Problem, request: Namespace, options: Options, output: O
         _print_path(solution, request, output)
         output.flush()
     if count == 0 and request.first != 0:
-        raise Unsolvable("No solution: no path leads to a goal.")
+        raise Unsolvable("There is no solution: no path leads to a goal.")
     if not request.json and not request.print:
         scope = "shown" if count == request.first else "in all"
         output.lines(["", f"{text.counted(count, 'solution')} {scope}."])
@@ -116,8 +116,6 @@ def explore(problem: Problem, request: Namespace, options: Options, output: Outp
 def hardest(problem: Problem, request: Namespace, options: Options, output: Output) -> int:
     table = ferryman.distances(problem, **options)
     _note_fallback(table.stats, output)
-    if not table:
-        raise Unsolvable("No solution: no state can reach a goal.", table.stats)
     result = table.hardest
     if request.json:
         states = _states(problem, result.states, request)
@@ -147,7 +145,7 @@ def trace(problem: Problem, request: Namespace, options: Options, output: Output
         ended = error
     solved = bool(steps) and steps[-1].is_goal
     if ended is None and not solved and problem.has_goal:
-        ended = Unsolvable("No solution: the open list is empty.")
+        ended = Unsolvable("There is no solution: the open list is empty.")
 
     if request.json:
         for step in steps:
@@ -217,8 +215,7 @@ def report_ended(ended: SearchEnded, status: str, request: Namespace, output: Ou
     stats = ended.stats
     _note_fallback(stats, output)
     if not request.json:
-        work = "" if stats is None else f" ({text.work_text(stats)})"
-        (output.note if request.print else output.verdict)(f"{ended}{work}")
+        (output.note if request.print else output.verdict)(str(ended))
         return
     fields: dict[str, Any] = {"cost": None}
     match request.command:

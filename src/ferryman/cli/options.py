@@ -145,13 +145,17 @@ def _parser(command: str) -> argparse.ArgumentParser:
         epilog=_examples([f"{command} {example}" for example in examples]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         suggest_on_error=True,
+        add_help=False,
     )
-    parser.add_argument("problem", nargs="*", help=argparse.SUPPRESS)
+    # Adding to the parser itself would load argparse's colour themes, which outlast a small search.
+    group = parser.add_argument_group("options")
+    group.add_argument("problem", nargs="*", help=argparse.SUPPRESS)
+    group.add_argument("-h", "--help", action="help", help="show this help")
     common = "goal places" if command == "view" else "json each goal places"
     for option in f"{options} {common}".split():
         settings = SOLVE_STRATEGY if (command, option) == ("solve", "strategy") else OPTIONS[option]
         short = ["-o"] if option == "output" else []
-        parser.add_argument(*short, f"--{option}", **settings)
+        group.add_argument(*short, f"--{option}", **settings)
     return parser
 
 

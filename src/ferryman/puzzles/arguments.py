@@ -24,7 +24,7 @@ def words(value: Any) -> list[Any]:
 def rows(value: Any) -> list[list[Any]]:
     """Text with a slash or a line break after each row, or a collection of rows, or one row."""
     if isinstance(value, str):
-        parts = value.replace("/", "\n").replace("]", "\n").splitlines()
+        parts: list[Any] = value.replace("/", "\n").replace("]", "\n").splitlines()
     else:
         parts = list(value) if hasattr(value, "__iter__") else [value]
         if not any(hasattr(part, "__iter__") for part in parts):

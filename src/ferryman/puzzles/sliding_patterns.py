@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from itertools import batched
 
 import ferryman
-from ferryman.errors import LimitReached
 from ferryman.problem import Problem
 from ferryman.puzzles.grids import adjacent_cells
 
@@ -17,24 +16,30 @@ type Cells = tuple[int, ...]
 type Heuristic = Callable[[Cells], float]
 
 MAX_TABLE_STATES = 6_500_000
-EASY_STATES = 500_000  # a search of this size costs a fraction of what the tables do
+# Searches of these sizes cost a fraction of what compiling does, and of what the tables do.
+TRIVIAL_STATES, EASY_STATES = 5_000, 1_000_000
 
 _latest: dict[tuple[Cells, int], Heuristic] = {}  # one goal's tables, for the next board
 
 
-def with_tables_if_hard(problem: Problem, width: int) -> Problem:
-    """The problem with the tables as its heuristic, unless they are unbuilt and not worth it."""
-    goal = problem.goal
-    heuristic = _latest.get((goal, width))
-    if heuristic is None:
-        try:
-            ferryman.solve(problem, "astar", max_states=EASY_STATES)
-            return problem
-        except LimitReached:
-            heuristic = pattern_heuristic(goal, width)
-        _latest.clear()
-        _latest[goal, width] = heuristic
-    return problem.replace(heuristic=heuristic)
+class TablesIfHard:
+    """A heuristic in stages: a cheap one first, and the tables for a board that outlasts it."""
+
+    def __init__(self, cheap: Heuristic, goal: Cells, width: int) -> None:
+        self.cheap = cheap
+        self.key = goal, width
+
+    def __call__(self, tiles: Cells) -> float:
+        return self.cheap(tiles)
+
+    def stages(self) -> Iterator[tuple[Heuristic, int | None]]:
+        tables = _latest.get(self.key)
+        if tables is None:
+            yield self.cheap, TRIVIAL_STATES
+            yield self.cheap, EASY_STATES
+            _latest.clear()
+            tables = _latest[self.key] = pattern_heuristic(*self.key)
+        yield tables, None
 
 
 def pattern_heuristic(goal: Cells, width: int) -> Heuristic:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 type Board = tuple[int, ...]
 
 MAX_CELLS = 100
+SMALL_BOARD = 10  # cells: with so few states, no table repays its building
 
 
 def sliding(board: object, goal: object = None) -> Problem:
@@ -49,14 +50,9 @@ def sliding(board: object, goal: object = None) -> Problem:
 
     def refute() -> Problem:
         raise Unsolvable(
-            "No solution: the board and the goal differ in parity, which no move changes. "
+            "There is no solution: the board and the goal differ in parity, which no move changes. "
             "Swapping any two tiles would mend that."
         )
-
-    def strengthen() -> Problem:
-        from ferryman.puzzles.sliding_patterns import with_tables_if_hard
-
-        return with_tables_if_hard(problem, width)
 
     problem = Problem(
         start=start, goal=target, moves=moves, heuristic=manhattan, reversible=True, show=show
@@ -67,7 +63,11 @@ def sliding(board: object, goal: object = None) -> Problem:
             heuristic=lambda tiles: manhattan(tiles) if parity(tiles) == wanted else math.inf,
             reduced=refute,
         )
-    return problem.replace(reduced=strengthen) if len(cells) > 10 else problem
+    if len(cells) <= SMALL_BOARD:
+        return problem
+    from ferryman.puzzles.sliding_patterns import TablesIfHard
+
+    return problem.replace(heuristic=TablesIfHard(manhattan, target, width))
 
 
 def _read(board: object, what: str, like: tuple[int, int] | None = None) -> tuple[Board, int]:

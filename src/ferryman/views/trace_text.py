@@ -43,7 +43,9 @@ class TraceText:
         """Each node with the step that took it; one with no number is still on the open list."""
         taken = {step.node: (index, step) for index, step in enumerate(self.steps, 1)}
         roots = [step for step in self.steps if step.parent is None]
-        pending = [("", "", step.node, None, step.state) for step in reversed(roots)]
+        pending: list[tuple[Any, ...]] = [
+            ("", "", step.node, None, step.state) for step in reversed(roots)
+        ]
         while pending:
             branch, indent, node, action, state = pending.pop()
             label = self.texts[self.key(state)]
@@ -62,7 +64,7 @@ class TraceText:
             yield from (f"{self.names[key]:>4}  {text}" for key, text in self.texts.items())
             yield ""
         repeats = sum(step.repeated for step in self.steps)
-        yield f"Order visited ({counted(len(self.steps), 'visit')}, {counted(repeats, 'repeat')}*):"
+        yield f"Order visited ({counted(len(self.steps), 'visit')}, {counted(repeats, 'repeat')}):"
         yield " ".join(map(self._visit, self.steps))
 
     def solution(self) -> Iterator[str]:
