@@ -1,11 +1,13 @@
 """Run benchmark suites, and print their tables as Markdown."""
 
 import argparse
+import compileall
 import importlib
 import pkgutil
 import sys
 from pathlib import Path
 
+import ferryman
 from benchmarks import suites
 from benchmarks.harness import Bench, Skipped, WrongAnswer, machine
 
@@ -20,6 +22,7 @@ def main() -> int:
     parser.add_argument("--only", metavar="WORD", help="only the rows whose name has this word")
     request = parser.parse_args()
 
+    compileall.compile_dir(ferryman.__path__[0], quiet=1)  # as `pip install` does
     bench = Bench(request.data, request.only)
     print(machine())
     failed = False

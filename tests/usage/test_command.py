@@ -64,6 +64,7 @@ def test_a_limit_is_not_a_proof(run, command, limit):
         ("solve jugs 4", "then the amount"),
         ("solve jugs 4 x 2", "whole number, not 'x'"),
         ("solve jugs -4 3 2", "not -4"),
+        ("solve jugs 1,009 1,013 6", "one number or several"),
         ("solve farmer 2", "Wrong number of arguments"),
         ("solve missionaries 3", "missionaries 3 2"),
         ("solve missionaries 3 1000", "from 1 to 100"),
@@ -107,6 +108,12 @@ def test_each_answers_every_line_and_reports_the_bad_one(run, write):
     ]
     assert result.status == 2
     assert "line 5" in result.err
+
+
+def test_each_does_not_close_up_a_spreadsheets_holes(run, write):
+    lines = "4,,2\n,3,2\n4,3,#N/A\n4.0,3.0,2.0,,\n"
+    records = run("solve jugs --json --each", write("list.csv", lines)).records
+    assert [record["status"] for record in records] == ["error", "error", "error", "solved"]
 
 
 @pytest.mark.parametrize(

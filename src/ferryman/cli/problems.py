@@ -1,6 +1,7 @@
 """Turn the PROBLEM words of a command into a Problem."""
 
 import os
+import re
 import sys
 
 from ferryman import formats
@@ -78,7 +79,7 @@ def each_line(path: str) -> Iterator[tuple[int, str]]:
     """The numbered lines that are neither blank nor comments."""
     data = sys.stdin.buffer.read() if path == "-" else formats.read_bytes(path)
     for number, line in enumerate(formats.decode(data, path).splitlines(), 1):
-        if (text := line.partition("#")[0].strip()).strip(",; \t"):
+        if (text := re.sub(r"(^|\s)#.*", "", line).strip()).strip(",; \t"):
             yield number, text
 
 
@@ -86,8 +87,10 @@ def _split(line: str, puzzle: str, options: dict[str, str | None]) -> list[str]:
     """The line's words. The puzzle's own option may be among them, and goes into `options`."""
     import shlex
 
+    if re.search(r"(^|[,;])\s*[,;]", line.rstrip(",; \t")):
+        raise ProblemError("A value is missing before one of the commas.")
     lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split = True
+    lexer.whitespace_split, lexer.commenters = True, ""
     if '"' in line or "'" in line:
         lexer.whitespace += ",;"
     try:
@@ -107,6 +110,9 @@ def _puzzle(name: str, arguments: list[str], options: dict[str, str | None]) -> 
     from ferryman import puzzles
     from ferryman.puzzles.arguments import words
 
+    for word in arguments:
+        if len(arguments) > 1 and "," in word and re.fullmatch(r"\d{1,3}(,\d{3})+", word):
+            raise ProblemError(f"{word} could be one number or several. Leave out its commas.")
     match name, arguments, words(arguments):
         case "jugs", _, numbers:
             return puzzles.jugs(*numbers)

@@ -35,7 +35,7 @@ def rows(value: Any) -> list[list[Any]]:
 def whole(value: Any, what: str, low: int, high: int) -> int:
     """The value as an integer from `low` to `high`; `what` names it in the error."""
     try:
-        number = int(value) if isinstance(value, str) else int(value.__index__())
+        number = int(value.removesuffix(".0")) if isinstance(value, str) else int(value.__index__())
     except ValueError, AttributeError:
         raise ProblemError(f"{what} must be a whole number, not {brief(value)}.") from None
     if not low <= number <= high:
