@@ -17,6 +17,8 @@ _HOMES = {
     "explain": "api.explaining",
     "view": "views.view",
     "to_networkx": "views.networkx_graph",
+    "Distances": "api.tables",
+    "Reachable": "api.tables",
     "Census": "results",
     "Solution": "results",
     "Stats": "results",
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
     from ferryman.api.exploring import explore
     from ferryman.api.listing import solutions
     from ferryman.api.solving import solve
-    from ferryman.api.tables import distances, reachable
+    from ferryman.api.tables import Distances, Reachable, distances, reachable
     from ferryman.api.tracing import trace
     from ferryman.errors import (
         FerrymanError,
@@ -68,11 +70,13 @@ else:
 
 __all__ = [
     "Census",
+    "Distances",
     "FerrymanError",
     "LimitReached",
     "NotCompilable",
     "Problem",
     "ProblemError",
+    "Reachable",
     "Solution",
     "Stats",
     "Unsolvable",

@@ -50,7 +50,7 @@ def _brief(value: object) -> str:
 class Stats(Record):
     """The work that a search did."""
 
-    __slots__ = ("engine", "expanded", "states", "seconds", "fallback")
+    __slots__ = ("engine", "expanded", "fallback", "seconds", "states")
     engine: str  # "python" or "native"
     expanded: int
     states: int  # the most that were held at once
@@ -61,7 +61,7 @@ class Stats(Record):
 class Solution(Record, Displayed):
     """A path: `actions[i]` leads from `states[i]` to `states[i + 1]` and costs `costs[i]`."""
 
-    __slots__ = ("actions", "states", "costs", "cost", "optimal", "strategy", "stats", "problem")
+    __slots__ = ("actions", "cost", "costs", "optimal", "problem", "states", "stats", "strategy")
     actions: list[Any]
     states: list[Any]
     costs: list[float]
@@ -83,14 +83,14 @@ class Census(Record, Displayed):
     """Everything reachable from the start, counted."""
 
     __slots__ = (
-        "states",
-        "transitions",
-        "layers",
-        "farthest",
-        "dead_ends",
         "dead_end_count",
-        "stats",
+        "dead_ends",
+        "farthest",
+        "layers",
         "problem",
+        "states",
+        "stats",
+        "transitions",
     )
     states: int
     transitions: int
@@ -109,7 +109,7 @@ class Census(Record, Displayed):
 class Cheapest(Record):
     """How many least-cost solutions there are, and the states that lie on any of them."""
 
-    __slots__ = ("count", "cost", "states", "stats")
+    __slots__ = ("cost", "count", "states", "stats")
     count: int
     cost: float
     states: Any  # a set; a list where `state_key` allows unhashable states
@@ -133,16 +133,16 @@ class Step(Record):
     """
 
     __slots__ = (
-        "state",
-        "repeated",
+        "_lists",
+        "action",
+        "children",
+        "cost",
+        "depth",
         "is_goal",
         "node",
         "parent",
-        "action",
-        "depth",
-        "cost",
-        "children",
-        "_lists",
+        "repeated",
+        "state",
     )
     state: Any
     repeated: bool
@@ -197,7 +197,7 @@ class Trace(Displayed):
 class Attempt(Record):
     """One row of a comparison. `length` and `cost` are None unless the status is "solved"."""
 
-    __slots__ = ("strategy", "status", "length", "cost", "optimal", "stats")
+    __slots__ = ("cost", "length", "optimal", "stats", "status", "strategy")
     strategy: str
     status: str  # "solved", "unsolvable" or "limit"
     length: int | None
@@ -215,7 +215,7 @@ class Comparison(list[Attempt], Displayed):
 class Explanation(Record):
     """Whether a problem compiles: how its states are packed and stored, or what is in the way."""
 
-    __slots__ = ("compiles", "bits", "fields", "store", "bytes_per_state", "reason", "line", "text")
+    __slots__ = ("bits", "bytes_per_state", "compiles", "fields", "line", "reason", "store", "text")
     compiles: bool
     bits: int | None
     fields: list[tuple[str, str, int]]  # name, values, bits
@@ -232,7 +232,7 @@ class Explanation(Record):
 class Progress(Record):
     """What a `progress` callable is given, about ten times a second and once more at the end."""
 
-    __slots__ = ("engine", "strategy", "depth", "expanded", "states", "seconds", "memory", "done")
+    __slots__ = ("depth", "done", "engine", "expanded", "memory", "seconds", "states", "strategy")
     engine: str
     strategy: str
     depth: float | None  # the layer, cost or bound that the search has reached

@@ -1,0 +1,1 @@
+"""What runs a search: the interpreter or native code, under the limits that the user set."""

@@ -1,0 +1,112 @@
+"""Breadth-first search. The queue is a log of every node, so a layer is a stretch of it."""
+
+from ferryman.search.base import AT_DEPTH, EXHAUSTED, FOUND, RUNNING, UNLIMITED, WIDE, Search
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable, Iterator
+
+    from ferryman.search.protocols import Node, Space, Storage
+
+DEAD_ENDS_KEPT = 100
+
+
+class BreadthFirst(Search):
+    def __init__(
+        self, storage: Storage, space: Space, max_depth: int = UNLIMITED, seeking: bool = True
+    ) -> None:
+        super().__init__()
+        self.space = space
+        self.nodes = storage.nodes()
+        self.parents = storage.parents()  # of each node that is not a start, by number
+        self.seen = storage.node_set()
+        self.layers = storage.numbers()  # the size of each layer begun
+        self.layer_end = 0
+        self.dead_ends = storage.numbers()
+        self.dead_end_count = 0
+        self.max_depth = max_depth
+        self.seeking = seeking
+        self.wide = UNLIMITED  # an engine that can sweep a layer in parallel lowers this
+
+    def begin(self) -> int:
+        for node in self.space.starts:
+            if node not in self.seen:
+                self.seen.add(node)
+                self.nodes.append(node)
+                if self.seeking and node in self.space.goals:
+                    return FOUND
+        return RUNNING
+
+    def step(self, budget: int) -> int:
+        return self.advance(budget, self.space.goals)
+
+    def advance(self, budget: int, goals: Container[Node]) -> int:
+        """Expand nodes in the order found. A goal, once found, is the last node in the log."""
+        nodes, parents, seen, seeking = self.nodes, self.parents, self.seen, self.seeking
+        children_of = self.space.children
+        for number in range(self.expanded, self.expanded + budget):
+            if number == self.layer_end:
+                outcome = self.open_layer()
+                if outcome != RUNNING:
+                    return outcome
+            children = children_of(nodes[number])
+            self.expanded = number + 1
+            self.transitions += len(children)
+            if not children:
+                self.note_dead_end(number)
+            for child in children:
+                if child not in seen:
+                    seen.add(child)
+                    nodes.append(child)
+                    parents.append(number)
+                    if seeking and child in goals:
+                        return FOUND
+        return RUNNING
+
+    def open_layer(self) -> int:
+        size = len(self.nodes) - self.layer_end
+        if size == 0:
+            return EXHAUSTED
+        if len(self.layers) == self.max_depth:
+            return AT_DEPTH
+        self.layers.append(size)
+        self.layer_end += size
+        return WIDE if size >= self.wide else RUNNING
+
+    def note_dead_end(self, number: int) -> None:
+        self.dead_end_count += 1
+        if self.dead_end_count <= DEAD_ENDS_KEPT:
+            self.dead_ends.append(number)
+
+    def front(self) -> tuple[BreadthFirst, Container[Node]]:
+        """The search whose layer is open, and what it is looking for."""
+        return self, self.space.goals
+
+    def layer_sizes(self) -> list[int]:
+        waiting = len(self.nodes) - self.layer_end
+        return [*self.layers, waiting] if waiting else list(self.layers)
+
+    def reached_costs(self) -> Iterator[tuple[Node, float]]:
+        """Each node and its depth, nearest first."""
+        depths = [depth for depth, size in enumerate(self.layer_sizes()) for _ in range(size)]
+        return zip(self.nodes, depths, strict=True)
+
+    def logged(self) -> Iterable[Node]:
+        """The nodes, by the numbers that `path_to` takes."""
+        return self.nodes  # type: ignore[no-any-return]
+
+    def number_of(self, node: Node) -> int:
+        return self.nodes.index(node)  # type: ignore[no-any-return]
+
+    def path_to(self, number: int) -> list[Node]:
+        roots = len(self.nodes) - len(self.parents)
+        return [self.nodes[ancestor] for ancestor in self.parents.lineage(number, roots)]
+
+    def solution(self) -> list[Node]:
+        return self.path_to(len(self.nodes) - 1)
+
+    def held(self) -> int:
+        return len(self.nodes)
+
+    def reached(self) -> float:
+        return len(self.layers)
