@@ -25,6 +25,11 @@ def bars(layers: Sequence[int]) -> list[Bar]:
     ]
 
 
+def axis_name(layers: Sequence[int]) -> str:
+    run = ceil(len(layers) / MAX_BARS)
+    return "moves from the start" + f", {run:,} depths to a bar" * (run > 1)
+
+
 def depth_chart(layers: list[int]) -> str:
     """Inline SVG that takes its text colour from the page around it."""
     columns = bars(layers)
@@ -47,7 +52,7 @@ def depth_chart(layers: list[int]) -> str:
             parts.append(_text(middle, floor - height - 5, f"{bar.states:,}"))
         if index % name_every == 0:
             parts.append(_text(middle, floor + 14, names[index]))
-    parts.append(_text(_WIDTH / 2, _HEIGHT - 4, "moves from the start"))
+    parts.append(_text(_WIDTH / 2, _HEIGHT - 4, axis_name(layers)))
     return (
         f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" '
         f'aria-label="States by depth: most, {tallest.states:,}, at depth {tallest.depths}" '

@@ -9,7 +9,7 @@ from operator import attrgetter, itemgetter
 from textwrap import wrap
 
 from ferryman.views.atlas import Atlas, Move
-from ferryman.views.chart import Bar, bars
+from ferryman.views.chart import Bar, axis_name, bars
 from ferryman.views.recording import Recording
 from ferryman.views.scene import Scene
 from ferryman.views.text import number
@@ -160,7 +160,8 @@ def _heading(title: str, notes: list[str], depths: Sequence[int] = ()) -> str:
     if depths:
         columns = bars(depths)
         most = max(columns, key=attrgetter("states"))
-        cells += [" ", f"States by depth. The most is {most.states:,}, at depth {most.depths}."]
+        peak = f"The most is {most.states:,}, at depth {most.depths}."
+        cells += [" ", f"States by {axis_name(depths)}. {peak}"]
         cells.append(_chart(columns, most.states))
     rows = (f'<td align="left">{cell}</td>' for cell in [*cells, " "])
     return f"<{_table(rows, spacing=2)}>"

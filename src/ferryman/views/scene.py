@@ -1,5 +1,6 @@
 """Choose what a picture shows: the whole space, or the solution and its surroundings."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, islice, pairwise
@@ -18,6 +19,7 @@ MOVES_PER_STATE = 10  # on average; a denser graph is drawn in part
 SIDE_STATES = 2  # drawn beside each state of a long solution
 NEAREST_STATES = 40  # drawn where there is no long solution to follow
 LONG_SOLUTION = 4
+CHARTED_STATES = 50_000
 
 
 class Scene:
@@ -55,8 +57,15 @@ class Scene:
             self.census = explore(self.problem, **self.options)
             self.depths = self.census.layers
         except LimitReached as limit:
-            self.depths = getattr(limit, "layers", None) or []
-            self.notes.append(f"The states were not all counted. {limit}")
+            self.depths = self._first_depths(limit.stats.expanded if limit.stats else 0)
+            self.notes.append(f"Only the first depths are counted and charted. {limit}")
+
+    def _first_depths(self, most: int) -> list[int]:
+        """The sizes of the first few layers, for a space that could not be counted."""
+        atlas, sizes = Atlas(self.problem), Counter[int]()
+        for _, depth in islice(atlas.around(atlas.starts), min(most, CHARTED_STATES)):
+            sizes[depth] += 1
+        return list(sizes.values())[:-1]  # the last may be incomplete
 
     def _solve(self) -> None:
         try:

@@ -5,6 +5,7 @@ from html import escape
 from importlib.resources import files
 from math import inf
 from string import Template
+from time import monotonic
 from typing import Any
 
 from ferryman.api.tracing import trace
@@ -24,7 +25,7 @@ SCRIPTS = (
     "play.js",
     "main.js",
 )
-MAX_PLAY_BYTES = 2_000_000
+MAX_PLAY_BYTES, MAX_PLAY_SECONDS = 2_000_000, 10
 TREE_NODES_WHOLE, TREE_NODES_PARTIAL = 2500, 400
 
 # Each strategy's name, and where it puts a state's children.
@@ -44,8 +45,10 @@ class WebPage:
         self.scene, self.atlas, self.title = scene, scene.atlas, title
         self.notes = list(scene.notes)
         self._actions: dict[str, int] = {}
+        self._starts = sorted(self.atlas.starts, key=lambda start: start not in scene.drawn)
+        del self._starts[scene.max_nodes :]
         self._data = {
-            "starts": self.atlas.starts[: scene.max_nodes],
+            "starts": self._starts,
             "layers": scene.layers,
             "spine": scene.follows_solution,
             "solution": list(scene.solution_moves.items()) if scene.solution else None,
@@ -72,9 +75,10 @@ class WebPage:
     def _game(self, guide: Guide) -> dict[str, Any]:
         """The states that can be played: all drawn, then the nearest, each with its way home."""
         atlas, hints = self.atlas, dict[int, int | None]()
-        required = {*self.scene.drawn, *atlas.starts[: self.scene.max_nodes]}
+        required = {*self.scene.drawn, *self._starts}
+        deadline = monotonic() + MAX_PLAY_SECONDS
         for state, _ in atlas.around(sorted(required)):
-            if state not in required and atlas.size > MAX_PLAY_BYTES:
+            if state not in required and (atlas.size > MAX_PLAY_BYTES or monotonic() > deadline):
                 self.notes.append(
                     f"Play reaches {counted(len(hints), 'state')} around those drawn; "
                     "moves that lead further are greyed out."
@@ -116,6 +120,9 @@ class WebPage:
             for skip in (False, True):
                 steps = trace(problem, strategy, skip_closed=skip, reverse_moves=reverse_moves)
                 recording = record(self.atlas, steps, room)
+                if not recording.visits:
+                    self.notes.append(f"{name} takes no step: the start's estimate is infinite.")
+                    break
                 searches.append(
                     {
                         "strategy": strategy,
@@ -134,7 +141,7 @@ class WebPage:
     def _footer(self) -> str:
         sections = {}
         if not self.scene.whole and self.scene.depths:
-            partial = "" if self.scene.census else " <small>as far as they were counted</small>"
+            partial = "" if self.scene.census else " <small>the first depths only</small>"
             sections[f"States by depth{partial}"] = depth_chart(self.scene.depths)
         if self.notes:
             items = "".join(f"<li>{escape(note)}</li>" for note in self.notes)

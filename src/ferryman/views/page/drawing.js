@@ -78,6 +78,8 @@ function drawState(state, box, tag = "") {
       rx: 5 + margin,
     });
   const lines = scene.labels[state].split("\n");
+  const tagWidth = 7 * tag.length; // it keeps left of the middle, where lines arrive
+  const tagEnd = Math.max(Math.min(box.width / 2 - 7, tagWidth), tagWidth - 26);
   return svg(
     "g",
     {
@@ -89,7 +91,7 @@ function drawState(state, box, tag = "") {
     ...lines.map((line, row) =>
       svg("text", { class: "line", x: 7, y: (row + 1) * LINE_HEIGHT + 0.5 }, line),
     ),
-    svg("text", { class: "tag", x: Math.min(box.width / 2 - 7, 6 * tag.length + 4), y: -7 }, tag),
+    svg("text", { class: "tag", x: tagEnd, y: -7 }, tag),
     svg("text", { class: "order", x: -4, y: 7 }),
   );
 }

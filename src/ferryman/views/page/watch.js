@@ -13,7 +13,7 @@ class Player {
     const names = new Map(scene.searches.map(({ strategy, name }) => [strategy, name]));
     for (const [strategy, name] of names) {
       const input = html("input", { type: "radio", name: "strategy", value: strategy });
-      input.checked = strategy === scene.strategy;
+      input.checked = strategy === (names.has(scene.strategy) ? scene.strategy : "bfs");
       $("strategies").append(html("label", {}, input, html("span", {}, name)));
     }
     $("skip-closed").checked = scene.skipClosed;
@@ -115,8 +115,9 @@ class Player {
     const [ended, { outcome, joins }] = [this.step === this.lastStep, this.search];
     const cost = scene.weighted ? `, at a cost of ${number(now.cost)}` : "";
     const added = children.length === 1 ? "1 child joins" : `${children.length} children join`;
-    const story = ["Take ", state, ". "];
-    if (ended && outcome === "solved")
+    const solved = ended && outcome === "solved";
+    const story = ["Take ", state, solved ? "" : cost, ". "];
+    if (solved)
       story.push(html("b", {}, `A goal: solved in ${count(path.length, "move")}${cost}.`));
     else if (now.repeated)
       story.push("It is already closed, so it is a ", html("b", {}, "repeat"), ": skip it.");
