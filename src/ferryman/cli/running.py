@@ -72,6 +72,6 @@ def _world() -> Any:
     except (ImportError, RuntimeError) as error:
         raise ProblemError(
             f"--mpi needs mpi4py and an MPI library ({error}). "
-            'In Ferryman\'s folder, run: pip install ".[mpi]" mpich'
+            "Run: pip install 'ferryman[mpi]' mpich"
         ) from None
     return MPI.COMM_WORLD
