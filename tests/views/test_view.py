@@ -123,3 +123,10 @@ def test_the_command_writes_the_file_and_says_what_is_left_out(tmp_path):
     assert "of 729 states" in result.stderr
     assert "<title>hanoi 6 3</title>" in (tmp_path / "towers.html").read_text(encoding="utf-8")
     assert run("-o", "missing/towers.html").returncode == 2
+
+
+def test_a_long_line_is_wrapped_and_not_cut():
+    words = [f"fact-{n}" for n in range(100)]
+    (label,) = data(view(Problem(start=" ".join(words), neighbors={})))["labels"]
+    assert label.split() == words
+    assert max(map(len, label.split("\n"))) <= 60

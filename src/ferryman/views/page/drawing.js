@@ -118,6 +118,11 @@ class Viewport {
   static LARGEST = 1.35;
   #chosenScale = null;
 
+  static scaleFor(bounds, room) {
+    const fit = scaleToFit(bounds, room);
+    return fit < Viewport.SMALLEST ? Viewport.READABLE : Math.min(fit, Viewport.LARGEST);
+  }
+
   constructor(frame) {
     this.frame = frame;
     this.picture = frame.appendChild(svg("svg"));
@@ -160,8 +165,7 @@ class Viewport {
   }
 
   #resize() {
-    this.scale =
-      this.#chosenScale ?? (this.#fit < Viewport.SMALLEST ? Viewport.READABLE : this.#fit);
+    this.scale = this.#chosenScale ?? Viewport.scaleFor(this.bounds, this.room);
     this.picture.style.width = `${this.bounds.width * this.scale}px`;
     this.picture.style.height = `${this.bounds.height * this.scale}px`;
   }

@@ -71,7 +71,7 @@ function placeLayers(layers, axes, perRun, spine) {
 /** Use the room that is left over to move boxes apart. */
 function spreadOut(boxes, room, most) {
   const bounds = boundsOf(boxes);
-  const scale = Math.min(scaleToFit(bounds, room), 1.15);
+  const scale = Math.min(Viewport.scaleFor(bounds, room), 1.15);
   for (const [axis, size] of [
     ["x", "width"],
     ["y", "height"],
