@@ -2,6 +2,7 @@
 
 import os
 
+from ferryman.engines.options import Options
 from ferryman.formats.pddl.heuristics import StagedHeuristic
 from ferryman.formats.pddl.packing import Packing
 from ferryman.formats.pddl.pruning import (
@@ -23,7 +24,8 @@ def load_pddl(
     max_memory: int | str | None = None,
 ) -> Problem:
     """Ground a task, within the limits. Actions are text such as `(stack a b)`; states are ints."""
-    ground = drop_unused_values(translate(*read_sources(domain, task), max_time, max_memory))
+    limits = Options(max_time=max_time, max_memory=max_memory)
+    ground = drop_unused_values(translate(*read_sources(domain, task), limits))
     relevant = relevant_variables(ground)
     packing = Packing(ground, relevant)
     whole = Space(ground, packing)

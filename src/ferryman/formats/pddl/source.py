@@ -20,7 +20,10 @@ _UNSUPPORTED = {
         r"|\(\s*increase\s*\((?!\s*total-cost)"
     ),
 }
-_COST_RULE = "An action may have one (increase (total-cost) ...), outside any `when` or `forall`."
+_COST_RULE = (
+    "An action may have one (increase (total-cost) X) in the `and` of its effects, where X is "
+    "a whole number or one of the :functions."
+)
 
 
 class Source(NamedTuple):
@@ -56,10 +59,8 @@ def read_sources(
                 f"this should begin with (define ({kind} NAME). Give a domain file, then a task."
             )
         _check_characters(source)
-    # Of several costs, the translator would silently keep the last.
-    for action in re.split(r"\(\s*:action\s+", domain.text)[1:]:
-        if len(re.findall(r"\(\s*increase\s*\(\s*total-cost\s*\)", action)) > 1:
-            raise domain.error(f"action {action.split()[0]} has several costs. {_COST_RULE}")
+    if slip := _silent_slip(domain, task):
+        raise _unsupported(domain, task) or slip
     return domain, task
 
 
@@ -74,9 +75,9 @@ def _read(path: str) -> Source:
 
 def _check_characters(source: Source) -> None:
     """The translator finds these slips too, but gives no line."""
-    if not source.text.isascii():
-        place = next(index for index, letter in enumerate(source.text) if not letter.isascii())
-        raise source.error(f"line {source.line(place)} has a character outside ASCII. Retype it.")
+    if odd := re.search(r"[^ -~\t-\r]", source.text):
+        line = source.line(odd.start())
+        raise source.error(f"line {line} has a character, {odd[0]!a}, that PDDL does not allow.")
     unclosed: list[int] = []
     for mark in re.finditer(r"(\(\s*:(?:action|derived|init|goal)\s)|[()]", source.text):
         if mark[1] and len(unclosed) > 1:
@@ -94,13 +95,40 @@ def _check_characters(source: Source) -> None:
         raise source.error(f"the '(' on line {source.line(unclosed[-1])} is never closed.")
 
 
-def explain_failure(domain: Source, task: Source, output: str) -> ProblemError:
-    """Turn what a failed translation printed into a short message about one of the files."""
+def _silent_slip(domain: Source, task: Source) -> ProblemError | None:
+    """Find what the translator would answer by quietly dropping an action or a cost."""
+    declared = re.search(r"\(\s*:types\s([^)]*)", domain.text)
+    types = {"object", "number", *(declared[1].split() if declared else ())}
     for source in (domain, task):
+        for use in re.finditer(r"\s-\s+([^\s()]+)", source.text):
+            if use[1] not in types:
+                line = source.line(use.start(1))
+                return source.error(
+                    f"the type {use[1]} (line {line}) is not in the domain's :types."
+                )
+    head, *actions = re.split(r"\(\s*:action\s+", domain.text)
+    functions = re.findall(r"\(\s*([^\s()?]+)", head.partition(":functions")[2])
+    for action in actions:
+        costs = re.findall(r"\(\s*increase\s*\(\s*total-cost\s*\)\s*(?:\(\s*([^\s()?]+))?", action)
+        if len(costs) > 1 or (any(costs) and costs[0] not in functions):
+            name = action.split()[0]
+            return domain.error(f"the cost of action {name} is not supported. {_COST_RULE}")
+    return None
+
+
+def _unsupported(*sources: Source) -> ProblemError | None:
+    for source in sources:
         for feature, pattern in _UNSUPPORTED.items():
             if found := re.search(pattern, source.text):
                 line = source.line(found.start())
                 return source.error(f"{feature} (line {line}) are not supported. {_SUPPORTED}")
+    return None
+
+
+def explain_failure(domain: Source, task: Source, output: str) -> ProblemError:
+    """Turn what a failed translation printed into a short message about one of the files."""
+    if error := _unsupported(domain, task):
+        return error
 
     # A parse error is an outline of where the parser was, and then the cause.
     if found := re.search(r"^Parsing (domain|problem)\n((?:\t->.*\n)*)((?s:.*))", output, re.M):
@@ -108,18 +136,18 @@ def explain_failure(domain: Source, task: Source, output: str) -> ProblemError:
         place = f"in the {places[-1]}: " if places else ""
         return (domain if found[1] == "domain" else task).error(place + _one_line(found[3]))
 
-    if found := re.search(r"instantiation for PNE: 'PNE (.*)\((.*)\)'", output):
-        term = " ".join([found[1], *found[2].replace(",", " ").split()])
-        return task.error(f"the cost ({term}) has no value. Add (= ({term}) NUMBER) to :init.")
-    if found := re.search(r"supertypes\[obj.type_name\](?s:.*)KeyError: '(.*)'", output):
-        return task.error(f"the type {found[1]} is not among the :types of {domain.path}.")
-    if "CostEffect" in output or "in add_effect" in output:
+    if "in check_predicate_and_terms_existence" in output:
+        source = task if "in parse_problem_pddl" in output else domain
+        return source.error(
+            f"a fact has an expression as an argument, as numeric fluents do. {_SUPPORTED}"
+        )
+    if "in add_effect" in output:
         return domain.error(f"a cost is misplaced. {_COST_RULE}")
-    cause = output.rstrip().rpartition("\n")[2]
+    cause = output.rstrip().rpartition("\n")[2].rpartition("... error: ")[2]
     return ProblemError(f"{domain.path} with {task.path}: {_one_line(cause)}")
 
 
 def _one_line(message: str) -> str:
-    text = ". ".join(line.strip().rstrip(".") for line in message.splitlines() if line.strip())
-    text = "".join(letter if letter.isprintable() else "?" for letter in text)
-    return text + "." if len(text) <= 300 else text[:297] + "..."
+    lines = (line.strip().rstrip(".") for line in message.splitlines() if line.strip())
+    text = ". ".join(lines) + "."
+    return text if len(text) <= 200 else text[:197] + "..."

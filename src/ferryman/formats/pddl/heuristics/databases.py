@@ -17,7 +17,10 @@ type Partition = dict[Projection, list[int]]  # distances that may be added
 
 
 def partition_costs(
-    solved: list[Solved], costs: list[int], samples: Sequence[Sequence[int]]
+    solved: list[Solved],
+    costs: list[int],
+    samples: Sequence[Sequence[int]],
+    check: Callable[[], None],
 ) -> list[Partition]:
     """An order made for each sample state, then random orders of what proved useful in those.
 
@@ -33,17 +36,21 @@ def partition_costs(
         }
         return sorted(merit, key=lambda projection: -merit[projection])
 
-    partitions = [_saturate(by_merit(state), costs, state) for state in samples]
+    def saturate(order: list[Projection], state: Sequence[int]) -> Partition:
+        check()
+        return _saturate(order, costs, state)
+
+    partitions = [saturate(by_merit(state), state) for state in samples]
     overshadowed_first = sorted(
         by_merit(samples[0]), key=set(_projections(partitions)).__contains__
     )
-    partitions.append(_saturate(overshadowed_first, costs, samples[0]))
+    partitions.append(saturate(overshadowed_first, samples[0]))
     useful = _projections(partitions)
     random = Random(0)
     for _ in range(len(partitions)):
         random.shuffle(useful)
         # With the reverse, each of two rivals for a cost comes first once.
-        partitions += [_saturate(order, costs, samples[0]) for order in (useful, useful[::-1])]
+        partitions += [saturate(order, samples[0]) for order in (useful, useful[::-1])]
     partitions = [each for n, each in enumerate(partitions) if each not in partitions[:n]]
     partitions[0] = _dead_ends(solved, samples[0]) | partitions[0]
     return partitions

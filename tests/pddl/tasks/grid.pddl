@@ -1,0 +1,10 @@
+; Derived predicates: one recursive, and one that negates it.
+(define (domain grid)
+  (:requirements :adl :derived-predicates)
+  (:predicates (source ?n) (wire ?a ?b) (closed ?a ?b) (live ?n) (safe ?n) (mended ?n))
+  (:derived (live ?n) (or (source ?n) (exists (?m) (and (live ?m) (closed ?m ?n)))))
+  (:derived (safe ?n) (not (live ?n)))
+  (:action close :parameters (?a ?b)
+    :precondition (and (wire ?a ?b) (not (closed ?a ?b))) :effect (closed ?a ?b))
+  (:action open :parameters (?a ?b) :precondition (closed ?a ?b) :effect (not (closed ?a ?b)))
+  (:action mend :parameters (?n) :precondition (safe ?n) :effect (mended ?n)))

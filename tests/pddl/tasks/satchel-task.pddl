@@ -1,0 +1,5 @@
+(define (problem errand) (:domain satchel)
+  (:objects brass iron book - thing home vault - place)
+  (:init (here home) (open home) (key brass) (key iron)
+         (at brass home) (at iron home) (at book vault))
+  (:goal (forall (?t - thing) (and (at ?t home) (not (packed ?t))))))

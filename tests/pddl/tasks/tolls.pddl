@@ -1,0 +1,10 @@
+; Action costs, some of them zero.
+(define (domain tolls)
+  (:requirements :typing :action-costs)
+  (:types town)
+  (:predicates (in ?t - town) (road ?a ?b - town) (seen ?t - town))
+  (:functions (total-cost) - number (toll ?a ?b - town) - number)
+  (:action drive :parameters (?a ?b - town)
+    :precondition (and (in ?a) (road ?a ?b))
+    :effect (and (in ?b) (not (in ?a)) (increase (total-cost) (toll ?a ?b))))
+  (:action look :parameters (?t - town) :precondition (in ?t) :effect (seen ?t)))
