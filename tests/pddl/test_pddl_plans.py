@@ -79,15 +79,17 @@ def test_counting_sees_actions_that_solve_ignores(sample):
 def test_states_are_shown_as_their_true_facts(sample, engine):
     problem = sample("ferry")
     states = ferryman.solve(problem, engine=engine).states
-    assert problem.show(states[0]) == "(at blue west) (at red west) (empty) (ferry-at west)"
-    assert problem.show(states[-1]) == "(at blue east) (at red east) (empty) (ferry-at east) (wake)"
+    assert problem.show(states[0]) == "{(at blue west) (at red west) (empty) (ferry-at west)}"
+    assert (
+        problem.show(states[-1]) == "{(at blue east) (at red east) (empty) (ferry-at east) (wake)}"
+    )
 
 
 def test_derived_facts_are_shown(sample):
     problem = sample("grid")
     cut_off = dict(problem.moves(problem.start))["(open plant mill)"]
     assert problem.show(cut_off) == (
-        "(closed farm mill) (closed mill farm) (live plant) (safe farm) (safe mill)"
+        "{(closed farm mill) (closed mill farm) (live plant) (safe farm) (safe mill)}"
     )
 
 

@@ -125,7 +125,7 @@ def make_show(task: Task, packing: Packing, unpack: Unpack) -> Callable[[int], s
             task.variables[variable].atoms[windows[window] >> offset & mask]
             for variable, (_, mask, window, offset) in packing.fields.items()
         ]
-        return " ".join(sorted(filter(None, atoms))) or "(and)"
+        return "{" + " ".join(sorted(filter(None, atoms))) + "}"
 
     return show
 

@@ -52,8 +52,7 @@ def partition_costs(
         # With the reverse, each of two rivals for a cost comes first once.
         partitions += [saturate(order, samples[0]) for order in (useful, useful[::-1])]
     partitions = [each for n, each in enumerate(partitions) if each not in partitions[:n]]
-    partitions[0] = _dead_ends(solved, samples[0]) | partitions[0]
-    return partitions
+    return [*partitions, dead_ends] if (dead_ends := _dead_ends(solved, samples[0])) else partitions
 
 
 def _projections(partitions: list[Partition]) -> list[Projection]:
@@ -103,10 +102,7 @@ def _saturate(order: list[Projection], costs: list[int], state: Sequence[int]) -
     partition: Partition = {}
     for modest in (True, False):
         for projection in order:
-            distances = projection.distances(costs)
-            if modest:
-                enough = distances[projection.number(state)]
-                distances = [d if d < enough or d == DEAD else enough for d in distances]
+            distances = projection.distances(costs, projection.number(state) if modest else None)
             if set(distances) - {0, DEAD}:
                 _charge(costs, projection.claims(distances))
                 if earlier := partition.get(projection):

@@ -51,21 +51,30 @@ class Projection:
         """The abstract state for these values of all the task's variables."""
         return sum([values[v] * w for v, (_, w) in zip(self.pattern, self.digits, strict=True)])
 
-    def distances(self, costs: list[int]) -> list[int]:
-        """Each abstract state's least cost to a goal, given each operator's cost."""
+    def distances(self, costs: list[int], up_to: int | None = None) -> list[int]:
+        """Each abstract state's least cost to a goal, given each operator's cost.
+
+        With `up_to`, no state counts as farther than that one.
+        """
         cost_of = costs.__getitem__
         label_costs = [min(map(cost_of, operators)) for operators in self.labels]
         distances = [DEAD] * self.size
         for state in self.goals:
             distances[state] = 0
-        heap = [(0, state) for state in self.goals]
-        while heap:
-            distance, state = heappop(heap)
-            if distance == distances[state]:
-                for source, label in self.entries[state]:
-                    if (through := distance + label_costs[label]) < distances[source]:
-                        distances[source] = through
-                        heappush(heap, (through, source))
+        levels, buckets = [0], {0: list(self.goals)}  # few distances differ, so the heap is small
+        while levels:
+            level = heappop(levels)
+            for state in buckets[level]:  # free moves lengthen this list
+                if state == up_to:
+                    return [min(distance, level) for distance in distances]
+                if distances[state] == level:
+                    for source, label in self.entries[state]:
+                        if (through := level + label_costs[label]) < distances[source]:
+                            distances[source] = through
+                            if through not in buckets:
+                                buckets[through] = []
+                                heappush(levels, through)
+                            buckets[through].append(source)
         return distances
 
     def has_traps(self, distances: list[int]) -> bool:
