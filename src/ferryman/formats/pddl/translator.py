@@ -36,7 +36,7 @@ def translate(domain: Source, task: Source, limits: Options) -> Task:
     def check(pid: int) -> None:
         if time.monotonic() >= deadline:
             limit = f"{limits.max_time:g} s (max_time)"
-        elif memory.resident() + _resident(pid) > most_memory:
+        elif memory.resident() + memory.resident(pid) > most_memory:
             limit = f"{size_text(most_memory)} of memory (max_memory)"
         else:
             return
@@ -101,8 +101,3 @@ def _call(arguments: list[str], check: Callable[[int], None]) -> tuple[int, str]
         finally:
             process.kill()
             process.wait()
-
-
-def _resident(pid: int) -> int:
-    with open(f"/proc/{pid}/statm") as file:
-        return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")

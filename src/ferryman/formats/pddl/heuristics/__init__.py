@@ -1,6 +1,6 @@
 """Heuristics for planning tasks. Nothing is built, or even imported, until a search asks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,14 +16,11 @@ class StagedHeuristic:
     def __init__(self, space: Space, *, admissible: bool) -> None:
         self.space, self._admissible = space, admissible
 
-    def stages(self, check: Callable[[], None] = lambda: None) -> Iterator[Stage]:
-        """Each version, and how many states a search should store before it takes the next.
-
-        `check` is called often while one is built, and raises if a limit has been reached.
-        """
+    def stages(self) -> Iterator[Stage]:
+        """Each version, and how many states a search should store before it takes the next."""
         from ferryman.formats.pddl.heuristics.stages import estimates, lower_bounds
 
-        return lower_bounds(self.space, check) if self._admissible else estimates(self.space)
+        return lower_bounds(self.space) if self._admissible else estimates(self.space)
 
     @cached_property
     def _first(self) -> Heuristic:

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
+from ferryman.engines.watch import check_limits
 from ferryman.formats.pddl.heuristics.patterns import Solved
 from ferryman.formats.pddl.heuristics.projection import DEAD, Projection
 from ferryman.formats.pddl.packing import Packing
@@ -17,10 +18,7 @@ type Partition = dict[Projection, list[int]]  # distances that may be added
 
 
 def partition_costs(
-    solved: list[Solved],
-    costs: list[int],
-    samples: Sequence[Sequence[int]],
-    check: Callable[[], None],
+    solved: list[Solved], costs: list[int], samples: Sequence[Sequence[int]]
 ) -> list[Partition]:
     """An order made for each sample state, then random orders of what proved useful in those.
 
@@ -36,21 +34,17 @@ def partition_costs(
         }
         return sorted(merit, key=lambda projection: -merit[projection])
 
-    def saturate(order: list[Projection], state: Sequence[int]) -> Partition:
-        check()
-        return _saturate(order, costs, state)
-
-    partitions = [saturate(by_merit(state), state) for state in samples]
+    partitions = [_saturate(by_merit(state), costs, state) for state in samples]
     overshadowed_first = sorted(
         by_merit(samples[0]), key=set(_projections(partitions)).__contains__
     )
-    partitions.append(saturate(overshadowed_first, samples[0]))
+    partitions.append(_saturate(overshadowed_first, costs, samples[0]))
     useful = _projections(partitions)
     random = Random(0)
     for _ in range(len(partitions)):
         random.shuffle(useful)
         # With the reverse, each of two rivals for a cost comes first once.
-        partitions += [saturate(order, samples[0]) for order in (useful, useful[::-1])]
+        partitions += [_saturate(order, costs, samples[0]) for order in (useful, useful[::-1])]
     partitions = [each for n, each in enumerate(partitions) if each not in partitions[:n]]
     return [*partitions, dead_ends] if (dead_ends := _dead_ends(solved, samples[0])) else partitions
 
@@ -98,6 +92,7 @@ def _charge(costs: list[int], claims: list[tuple[list[int], int]]) -> None:
 
 def _saturate(order: list[Projection], costs: list[int], state: Sequence[int]) -> Partition:
     """In a first round each takes only what this state needs. A second hands out what is left."""
+    check_limits()
     costs = list(costs)
     partition: Partition = {}
     for modest in (True, False):

@@ -1,10 +1,11 @@
 """Chooses the projections of a task that are worth solving, within a budget of work."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, product
 from math import prod
 from random import Random
 
+from ferryman.engines.watch import check_limits
 from ferryman.formats.pddl.heuristics.projection import Pattern, Projection
 from ferryman.formats.pddl.heuristics.variables import VariableIndex
 from ferryman.formats.pddl.task import Fact, Task
@@ -19,8 +20,8 @@ _GROWN_SHARE = 0.4  # of the budget; the round that passes it is the last
 class PatternSearch:
     """Work is counted in abstract states and arcs, not seconds, so that runs repeat."""
 
-    def __init__(self, task: Task, check: Callable[[], None]) -> None:
-        self.task, self.check = task, check
+    def __init__(self, task: Task) -> None:
+        self.task = task
         self.index = VariableIndex(task)
         self.solved: dict[Pattern, Solved] = {}
         self.work = 0
@@ -103,7 +104,7 @@ class PatternSearch:
 
     def _solve(self, pattern: Pattern) -> Solved:
         if pattern not in self.solved:
-            self.check()
+            check_limits()
             projection = Projection(self.index, pattern)
             self.solved[pattern] = projection, projection.distances(self.index.costs)
             self.work += projection.work

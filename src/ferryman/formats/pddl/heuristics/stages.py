@@ -24,7 +24,7 @@ _INTERPRETED_STEPS = 600_000  # relaxed steps that the interpreter takes while L
 _COMPILED_STEPS = 50_000_000
 
 
-def lower_bounds(space: Space, check: Callable[[], None]) -> Iterator[Stage]:
+def lower_bounds(space: Space) -> Iterator[Stage]:
     task, packing = space.task, space.packing
     relaxation = Relaxation(task, packing)
     landmark_cut = make_landmark_cut(relaxation)
@@ -35,13 +35,13 @@ def lower_bounds(space: Space, check: Callable[[], None]) -> Iterator[Stage]:
     paid = sorted(cost for cost in relaxation.costs if cost) or [1]
     lead = _LANDMARK_LEAD * paid[len(paid) // 2]
 
-    search = PatternSearch(task, check)
+    search = PatternSearch(task)
     random = Random(0)
     for budget, count, patience in _EFFORTS:
         states = [packing.start, *(_wander(space, int(depth), random) for _ in range(count - 1))]
         samples = [[packing.value(s, v) for v in range(len(task.variables))] for s in states]
         solved = search.extend(budget, samples)
-        lookup = make_lookup(partition_costs(solved, search.index.costs, samples, check), packing)
+        lookup = make_lookup(partition_costs(solved, search.index.costs, samples), packing)
 
         gains = [gain for s in states if math.isfinite(gain := landmark_cut(s) - lookup(s))]
         if sum(gains) <= lead * len(gains):
