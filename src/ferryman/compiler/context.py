@@ -1,0 +1,113 @@
+"""What the compiler knows at the point being emitted, and how that point escapes."""
+
+import ast
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+from .ir import Block, ir
+from .obstacles import Obstacle, Restart, Unreachable, Unsupported
+
+if TYPE_CHECKING:
+    from .flow import Label
+    from .order import UnorderedLoop
+    from .shapes.base import Value
+    from .shapes.integer import Int
+    from .syntax.frames import Frame
+
+type Variables = dict[Any, Value]
+
+
+class Context:
+    def begin(self, checked: bool) -> None:
+        self.checked = checked
+        self.needs: set[Hashable] = set()  # guesses that proved wrong
+        self.begin_afresh()
+
+    def begin_afresh(self) -> None:
+        """What is set here lasts over the passes that make shapes stable."""
+        self.memo: dict[Hashable, Any] = {}
+        self.tables: list[object] = []  # memory that the machine code points into
+        self.begin_pass()
+
+    def begin_pass(self) -> None:
+        ir.reset()
+        self.variables: Variables = {}  # locals by (frame, name), mutable objects by reference
+        self.frame: Frame | None = None
+        self.passes: object = object()
+        self.stable = True
+        self.widest_integer = 64
+        self.on_miss: Label | None = None
+        self.unordered: list[UnorderedLoop] = []
+        self.obstacles: list[Obstacle] = []
+        self.results: dict[Hashable, int] = {}
+        self.refusals: list[tuple[Block, int]] = []
+        self.sums: dict[str, tuple[Int, int]] = {}
+        self.origins: dict[str, tuple[Int, int, int]] = {}
+
+    @property
+    def site(self) -> Hashable:
+        """Names the expression being compiled, with the calls that led to it, in every pass."""
+        return (self.frame.path, self.frame.node) if self.frame else None
+
+    def remember[T](self, key: Hashable, make: Callable[[], T], keep: object = None) -> T:
+        """Compute once. `keep` holds on to any object whose id is part of the key."""
+        if key not in self.memo:
+            self.memo[key] = make(), keep
+        return cast("T", self.memo[key][0])
+
+    def restart_with(self, *needs: Hashable) -> NoReturn:
+        self.needs.update(needs)
+        raise Restart
+
+    def locate(self, reason: str, advice: str, permanent: bool) -> Obstacle:
+        frame = self.frame
+        while frame and frame.caller and frame.routine.in_prelude:
+            frame = frame.caller
+        if frame is None:
+            return Obstacle(reason, advice, permanent)
+        node, source = cast("ast.expr", frame.node), frame.routine.source
+        line = source.lines[node.lineno - 1]
+        end = node.end_col_offset if node.end_lineno == node.lineno else None
+        columns = node.col_offset, end or len(line.rstrip().encode())
+        name = frame.routine.name
+        return Obstacle(reason, advice, permanent, source.name, name, node.lineno, line, columns)
+
+    def result_for(self, obstacle: Obstacle) -> int:
+        key = obstacle.reason, obstacle.filename, obstacle.line
+        if key not in self.results:
+            self.obstacles.append(obstacle)
+            self.results[key] = -len(self.obstacles)
+        return self.results[key]
+
+    def pin(self, error: Unsupported) -> Obstacle:
+        """Attach the current source position, unless an inner frame already has."""
+        if error.obstacle is None:
+            advice = error.advice or "Rewrite it with simpler Python (see docs/compiling.md)"
+            error.obstacle = self.locate(error.reason, advice, permanent=True)
+        return error.obstacle
+
+    def refuse(self, error: Unsupported) -> None:
+        result = self.result_for(self.pin(error))
+        if ir.block.end is None:
+            ir.block.end = f"ret i64 {result}"
+        self.refusals.append((ir.new_block(), result))
+
+    def refused_since(self, block: Block) -> bool:
+        return any(at.live and at.number > block.number for at, _ in self.refusals)
+
+
+context = Context()
+
+
+def guard(condition: Int, reason: str) -> None:
+    """Escape unless the condition holds."""
+    if condition.hi == 0:
+        fail(reason)
+    if condition.lo == 0:
+        ir.exit_unless(condition.at(1), context.result_for(context.locate(reason, "", False)))
+
+
+def fail(reason: str) -> NoReturn:
+    """Escape, so that Python can raise the real exception or do the real thing."""
+    ir.block.end = f"ret i64 {context.result_for(context.locate(reason, '', False))}"
+    raise Unreachable

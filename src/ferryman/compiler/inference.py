@@ -1,0 +1,219 @@
+"""Inferring the shape of states from samples, with room for what is still growing."""
+
+from collections.abc import Sequence
+from enum import Enum
+from itertools import chain, product
+from typing import Any
+
+from ..errors import NotCompilable
+from .equality import compares_by_fields, has_own_equality
+from .shapes.base import Value
+from .shapes.bitset import MOST_MEMBERS, BitSet
+from .shapes.choice import Choice, Table
+from .shapes.floating import EXACT, Float
+from .shapes.integer import Int
+from .shapes.packed import Packed
+from .shapes.record import Record, attributes_of, comparable, instance
+from .shapes.union import Union
+
+MOST_STATE_BITS = 4096
+MOST_DEPTH = 12
+FEW_SYMBOLS = 64
+LONG_TUPLE = 4  # from here, items of one type are taken for a row of like things
+WORD = 64
+
+
+class Inference:
+    """Samples come in the order met, so the first half shows how much a field is still growing."""
+
+    def __init__(self, generosity: int, slack: int) -> None:
+        self.generosity = generosity
+        self.slack = slack  # extra bits for each integer that is still growing
+
+    def shape(self, things: Sequence[Any], name: str, depth: int = 0) -> Value:
+        if depth > MOST_DEPTH:
+            raise refusal(name, "nests ever deeper", "Keep a flat tuple instead")
+        kinds = sorted(set(map(type, things)), key=lambda kind: kind.__qualname__)
+        if len(kinds) == 1:
+            return self.of_kind(kinds[0], things, name, depth)
+        groups = {kind: [t for t in things if type(t) is kind] for kind in kinds}
+        if any(comparable(a, b) for i, a in enumerate(kinds) for b in kinds[:i]):
+            if all(issubclass(k, int | float | str) or is_symbol(k) for k in kinds):
+                symbols = Table(things).distinct()
+                if len(symbols.equals) == len(symbols) <= 4 * FEW_SYMBOLS:
+                    return Choice(in_order(symbols.things))
+            mixture = " and ".join(kind.__name__ for kind in kinds)
+            raise refusal(name, f"mixes {mixture}, which can be equal", "Stick to one type there")
+        cases = [self.of_kind(kind, own, name, depth) for kind, own in groups.items()]
+        small = [c for c in cases if isinstance(c, Choice) or (c.kind is bool)]
+        if len(small) > 1:
+            members = [case.decode(code) for case in small for code in range(case.count)]
+            cases = [*[case for case in cases if case not in small], Choice(Table(members))]
+        return cases[0] if len(cases) == 1 else Union(cases)
+
+    def of_kind(self, kind: Any, things: Sequence[Any], name: str, depth: int) -> Value:
+        if kind is bool:
+            return Int("", 0, 1, bool)
+        if kind is int:
+            return self.integer(things)
+        if kind is float:
+            if any(x != x for x in things):
+                raise refusal(name, "holds a NaN, which is not equal to itself", "Use None")
+            return Float("")
+        if kind is complex:
+            parts = {"real": [z.real for z in things], "imag": [z.imag for z in things]}
+            return instance(complex, {part: self.coordinate(xs) for part, xs in parts.items()})
+        if issubclass(kind, Enum):
+            return Choice(Table([*kind, *things]).distinct())
+        if is_symbol(kind) or (kind is str and are_symbols(things)):
+            return Choice(in_order(list(dict.fromkeys(things))))
+        if kind in (set, frozenset):
+            return self.set(kind, things, name)
+        plain = kind in (tuple, list, str, bytes) or hasattr(kind, "_fields")
+        if plain and not has_own_equality(kind):
+            return self.sequence(kind, things, name, depth + 1)
+        return self.record(kind, things, name, depth + 1)
+
+    def integer(self, numbers: Sequence[int]) -> Int:
+        lo, hi = min(numbers), max(numbers)
+        early = numbers[: (len(numbers) + 1) // 2]
+        sinking, rising = lo < min(early), hi > max(early)
+        if 0 < lo and (sinking or hi.bit_length() == (hi - lo).bit_length()):
+            lo, sinking = 0, False
+        bits = (hi - lo).bit_length()
+        if rising or sinking:
+            bits += self.slack + (bits * self.generosity // 2 if bits > 16 else 0)
+        spare = (1 << bits) - 1 - (hi - lo)
+        below = spare // 2 if sinking and rising else spare if sinking else 0
+        # Spare codes cost nothing, except in a small field, where they spoil a dense numbering.
+        above = spare - below if rising or bits > 4 or self.generosity else 0
+        return Int("", lo - below, hi + above)
+
+    def coordinate(self, numbers: Sequence[float]) -> Value:
+        whole = all(abs(x) < EXACT and x == int(x) for x in numbers)
+        return self.integer(list(map(int, numbers))) if whole else Float("")
+
+    def sequence(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+        lengths = list(map(len, things))
+        shortest, longest = min(lengths), max(lengths)
+        if shortest < longest:
+            growing = longest > max(lengths[: (len(lengths) + 1) // 2])
+            room = (self.slack > 0) + longest * self.generosity // 2 if growing else 0
+            item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
+            return Packed(kind, item, Int("", 0, longest + room))
+        length = Int("", longest, longest)
+        names = getattr(kind, "_fields", None)
+        columns = list(zip(*things, strict=True))
+        if not names and longest >= (1 if kind in (str, bytes) else LONG_TUPLE):
+            if kind in (str, bytes) or are_alike(columns):
+                item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
+                if item.bits <= 8 or longest > 16:
+                    return Packed(kind, item, length)
+                if not isinstance(item, Int):
+                    return Record(kind, [item] * longest)
+        if not names and longest > 1 and are_alike(columns) and type(columns[0][0]) is not int:
+            item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
+            return Record(kind, [item] * longest)
+        labels = [f"{name}.{names[i]}" if names else f"{name}[{i}]" for i in range(longest)]
+        return Record(kind, [self.shape(c, n, depth) for c, n in zip(columns, labels, strict=True)])
+
+    def set(self, kind: type, things: Sequence[Any], name: str) -> Value:
+        met = list(chain.from_iterable(things))
+        members = list(dict.fromkeys(met))
+        if members:
+            if len({type(member) for member in met}) > len({type(member) for member in members}):
+                raise refusal(name, "holds equal members of different types", "Stick to one type")
+            early = set(met[: (len(met) + 1) // 2])
+            if len(early) < len(members) or self.generosity:
+                members = self.with_neighbours(members, name)
+        if len(members) > MOST_MEMBERS:
+            raise refusal(
+                name, f"draws on over {MOST_MEMBERS:,} members", "Use a sorted tuple instead"
+            )
+        return BitSet(kind, in_order(members))
+
+    def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
+        """Fill the gaps between numbers or coordinates, if that adds few."""
+        shape = Inference(0, min(self.generosity // 2, 1)).shape(members, name)
+        axes = shape.items if isinstance(shape, Record) else [shape]
+        if not all(isinstance(axis, Int) for axis in axes):
+            return members
+        size = 1
+        for axis in axes:
+            size *= axis.count
+        if size > min(max(WORD, len(members) * (2 + 2 * self.generosity)), MOST_MEMBERS):
+            return members
+        points = product(*[map(axis.decode, range(axis.count)) for axis in axes])
+        return [shape.build(p) if isinstance(shape, Record) else p[0] for p in points]
+
+    def record(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+        is_python_class = kind.__new__ is object.__new__ and hasattr(kind, "__firstlineno__")
+        if not (is_python_class or hasattr(kind, "__dataclass_fields__")):
+            raise refusal(name, f"is a {kind.__name__}", "Use a tuple, string or frozen dataclass")
+        rows = [attributes_of(thing) for thing in things]
+        names = tuple(rows[0])
+        if any(tuple(row) != names for row in rows):
+            raise refusal(name, "does not always have the same attributes", "Set all in __init__")
+        if not compares_by_fields(kind, names):
+            raise refusal(
+                name,
+                f"is a {kind.__name__}, whose `__eq__` does more or less than compare "
+                f"{', '.join(names)}",
+                "Compare exactly those, or use `state_key` to say what makes states the same",
+            )
+        return instance(
+            kind, {n: self.shape([row[n] for row in rows], f"{name}.{n}", depth) for n in names}
+        )
+
+
+def refusal(name: str, fault: str, advice: str) -> NotCompilable:
+    return NotCompilable(f'`{name}` {fault}. {advice}, or pass engine="python".')
+
+
+def is_symbol(kind: type) -> bool:
+    """Whether its instances are equal only to themselves."""
+    return kind is type(None) or kind.__eq__ is object.__eq__
+
+
+def are_symbols(texts: Sequence[str]) -> bool:
+    """Names recur; strings that are boards or codes keep being new."""
+    distinct = set(texts)
+    recur = len(distinct) <= FEW_SYMBOLS and 8 * len(distinct) <= len(texts)
+    return recur or all(len(text) == 1 for text in distinct)
+
+
+def outline(thing: Any) -> Any:
+    if type(thing) is tuple:
+        return tuple(set(map(type, thing)) - {type(None)})
+    return type(thing)
+
+
+def are_alike(columns: Sequence[Sequence[Any]]) -> bool:
+    """Whether the places of a tuple hold one sort of thing, apart from None and empty tuples."""
+    outlines = {outline(t) for column in columns for t in (*column[:4], *column[-4:])}
+    if len(outlines - {type(None), ()}) > 1:
+        return False
+    fixed = [{len(t) for t in column if type(t) is tuple} for column in columns]
+    return any(len(sizes) != 1 for sizes in fixed) or all(sizes == fixed[0] for sizes in fixed)
+
+
+def in_order(things: list[Any]) -> Table:
+    """A table that does not depend on the order of meeting, or on the process's hash seed."""
+    try:
+        return Table(sorted(things))
+    except TypeError:
+        plain = all(type(thing).__repr__ is not object.__repr__ for thing in things)
+        return Table(sorted(things, key=repr) if plain else things)
+
+
+def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
+    tight = Inference(generosity, 0).shape(samples, "state")
+    if tight.bits > MOST_STATE_BITS:
+        raise refusal("state", f"needs over {MOST_STATE_BITS:,} bits", "Keep less in it")
+    # Slack is free while it does not cost another word.
+    words = max(1, -(-tight.bits // WORD))
+    for slack in (2 + 3 * generosity, 1 + generosity):
+        roomy = Inference(generosity, slack).shape(samples, "state")
+        if roomy.bits <= words * WORD or generosity:
+            return roomy
+    return tight

@@ -1,0 +1,1 @@
+"""What Python's operators and calls mean for each shape of value."""

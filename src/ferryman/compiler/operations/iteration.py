@@ -1,0 +1,123 @@
+"""Looping over any iterable: the loop's body is a function that emits one turn."""
+
+from collections.abc import Iterator
+
+from .. import arena, flow, loops, order, sharing
+from ..context import context, fail, guard
+from ..ir import UNROLL_BUDGET
+from ..obstacles import Unsupported, writes_outside
+from ..shapes.base import Const, Value, describe
+from ..shapes.bits import count_bits
+from ..shapes.bitset import BitSet
+from ..shapes.choice import Choice
+from ..shapes.heap import Heap
+from ..shapes.integer import Int, literal
+from ..shapes.record import Record
+from ..shapes.references import Body, Generator, Reference
+from . import attributes, calls, lists, numbers, sequences, sets, tabulate
+
+UNROLL_RECORDS = 4  # times the usual budget, where the items are already in registers
+
+
+def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
+    if items.kind is None:
+        flow.split(items, lambda case: each(case, body, budget) or Const(None))  # type: ignore[func-returns-value]
+    elif isinstance(items, Generator):
+        if context.variables.pop(items, None) is None:
+            raise Unsupported("This iterator has been used before.", "Make it a list")
+        items.run(body)
+    elif method := attributes.special(items, "__iter__"):
+        each(calls.call(method, [items]), body, budget)
+    elif isinstance(items, Const | Choice) and not sequences.is_sequence(items):
+        if issubclass(items.kind, Iterator):
+            raise writes_outside("an iterator")
+        each(tabulate.table_of(tuple, items), body, budget)
+    elif sets.is_set(items):
+        each_member(sets.normalised(sharing.contents(items)), order.in_any_order(body))
+    elif not sequences.is_sequence(items):
+        fail(f"{describe(items).capitalize()} cannot be looped over.")
+    elif isinstance(inside := peek(items), Heap) and inside.site.unordered:
+        each_member(inside, order.in_any_order(body))
+    else:
+        each_position(items, lambda index: body(sequences.item_at(items, index)), budget)
+
+
+def peek(items: Value) -> Value:
+    return items.contents if isinstance(items, Reference) else items
+
+
+def each_position(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
+    inside = peek(items)
+    if isinstance(inside, Record) and not all(isinstance(x, Const) for x in inside.items):
+        budget *= UNROLL_RECORDS
+    if isinstance(inside, Heap):
+        arena.in_order(inside)
+    if isinstance(items, Reference | Heap):
+        loops.count_up(lambda: sequences.length(items), body, budget=budget)
+    else:
+        size = sequences.length(items)
+        loops.count_up(lambda: size, body, budget=budget)
+
+
+def each_member(inside: Value, body: Body) -> None:
+    if isinstance(inside, Heap):
+        heap, size = inside, arena.length(inside)
+
+        def checked_turn(index: Int) -> None:
+            body(arena.get(heap, index))
+
+        loops.count_up(lambda: size, checked_turn, budget=0)
+        return
+    assert isinstance(inside, BitSet)
+    universe, left, done = inside.universe, object(), flow.Label()
+    context.variables[left] = inside.word
+
+    def turn(_: Int) -> None:
+        word = numbers.integer(context.variables[left])
+        done.jump_unless(word.truth())
+        context.variables[left] = (word & word - 1).assume(0, word.hi)
+        body(universe.pick(count_bits("cttz", word)))
+
+    with done:
+        if len(universe):
+            loops.repeat(turn, {left: Int("", 0, inside.word.hi)})
+    done.land()
+    del context.variables[left]
+
+
+def collected(items: Value) -> Value:
+    """A sequence of the items: the value itself if it is one, and otherwise a new list."""
+    if sequences.is_sequence(items) and not attributes.has_own(items, "__iter__"):
+        return items
+    made = lists.new_list([])
+    each(items, lambda item: sets.void(lists.append(made, item)))
+    return made
+
+
+def unpack(items: Value, count: int, starred: int | None = None) -> list[Value]:
+    """The values for an assignment to several names, one of which may be starred."""
+    if items.kind is None:
+        made = flow.split(items, lambda case: Record(tuple, unpack(case, count, starred)))
+        return list(made.parts)
+    items = collected(items)
+    size, reason = sequences.length(items), "There are too many or too few values to unpack."
+    if starred is None:
+        guard(size.equals(count), reason)
+        return [sequences.item_at(items, literal(i)) for i in range(count)]
+    guard(size >= count - 1, reason)
+    after = count - 1 - starred
+    ends = Const(starred), Const(-after or None), Const(None)
+    return [
+        *[sequences.item_at(items, literal(i)) for i in range(starred)],
+        sequences.sliced(sequences.retyped(list, items), *ends),
+        *[sequences.item_at(items, (size - i).assume(0, size.hi)) for i in range(after, 0, -1)],
+    ]
+
+
+def spread(items: Value) -> list[Value]:
+    """The values for `*items` in a call."""
+    items = collected(items)
+    size = sequences.length(items)
+    if not size.known:
+        raise Unsupported("The number of arguments here is not known while compiling.")
+    return unpack(items, size.lo)

@@ -1,0 +1,133 @@
+"""A pure function of values with few possibilities is a table, which Python itself fills in."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from math import prod
+from typing import Any
+
+from ..context import context, fail, guard
+from ..obstacles import Unsupported
+from ..shapes.base import Const, Value, describe
+from ..shapes.choice import Choice, Table
+from ..shapes.integer import Int, literal
+from ..shapes.memory import Column
+from ..shapes.packed import Packed
+from ..shapes.record import Record
+
+SMALL = 2048  # entries in a table that is cheaper than any other way
+LARGE = 1 << 20  # entries in a table that is the only way
+MOST_SECONDS = 3.0
+
+
+class Domain:
+    """Every combination of the registers in some values."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self.axes: dict[tuple[str, int, int], Int] = {}
+        self.pattern: list[tuple[int, int, int]] = []
+        self.is_finite = all(map(self.include, values))
+        self.size = prod(axis.count for axis in self.axes.values())
+
+    def include(self, value: Value) -> bool:
+        if isinstance(value, Int):
+            key = value.reg, value.lo, value.hi
+            self.axes.setdefault(key, value)
+            self.pattern.append((list(self.axes).index(key), value.lo, value.hi))
+            return True
+        if isinstance(value, Record):
+            is_data = not issubclass(value.kind, set | frozenset | dict | list)
+            return is_data and all(map(self.include, value.items))
+        if isinstance(value, Packed) and value.item.count < 1 << value.step:
+            return False
+        return isinstance(value, Const | Choice | Packed) and all(map(self.include, value.parts))
+
+    def index(self) -> Int:
+        index = literal(0)
+        for axis in self.axes.values():
+            index = index * axis.count + (axis - axis.lo)
+        return index
+
+    def column(self, value: Value) -> list[Any]:
+        """What the value is, for each combination."""
+        if isinstance(value, Const):
+            return [value.thing] * self.size
+        if isinstance(value, Int):
+            keys = list(self.axes)
+            at = keys.index((value.reg, value.lo, value.hi))
+            run = prod(hi - lo + 1 for _, lo, hi in keys[at + 1 :])
+            numbers = [value.kind(n) for n in range(value.lo, value.hi + 1) for _ in range(run)]
+            return numbers * (self.size // len(numbers))
+        if isinstance(value, Choice):
+            return list(map(value.table.things.__getitem__, self.column(value.index)))
+        rows = zip(*map(self.column, value.parts), strict=True) if value.parts else [()] * self.size
+        if isinstance(value, Packed):
+            size = value.step * value.length.hi
+            return [value.decode(word | n - value.length.lo << size) for n, word in rows]
+        assert isinstance(value, Record)
+        return list(rows if value.kind is tuple else map(value.build, rows))
+
+
+def is_small(*values: Value, limit: int = SMALL) -> bool:
+    domain = Domain(values)
+    return domain.is_finite and domain.size <= limit
+
+
+def possibilities(value: Value, limit: int) -> Table | None:
+    domain = Domain([value])
+    if not domain.is_finite or domain.size > limit:
+        return None
+    key = "possibilities", value.key, *domain.pattern
+    return context.remember(key, lambda: Table(domain.column(value)), value)
+
+
+def attempt(function: Callable[..., Any], *values: Value, limit: int = SMALL) -> Value | None:
+    """The function's result, or None if there are too many cases. Exceptions become escapes."""
+    domain = Domain(values)
+    if not domain.is_finite or domain.size > limit:
+        return None
+    key = function, *[value.key for value in values], *domain.pattern
+    table, succeeded, error = context.remember(key, lambda: fill(function, domain, values), values)
+    if table is None:
+        fail(error)
+    index = domain.index()
+    if succeeded:
+        guard(succeeded[index].truth(), error)
+    return table.pick(index)
+
+
+def table_of(function: Callable[..., Any], *values: Value) -> Value:
+    result = attempt(function, *values, limit=LARGE)
+    if result is None:
+        name = getattr(function, "__name__", "this")
+        given = " and ".join(describe(v) for v in values if not isinstance(v, Const | Choice))
+        raise Unsupported(f"Compiled code cannot apply `{name}` to {given or 'these values'}.")
+    return result
+
+
+def fill(
+    function: Callable[..., Any], domain: Domain, values: Sequence[Value]
+) -> tuple[Table | None, Column | None, str]:
+    results: list[Any] = []
+    failures: list[int] = []
+    reason, deadline = "", time.monotonic() + MOST_SECONDS
+    for row in zip(*map(domain.column, values), strict=True) if values else [()]:
+        try:
+            results.append(function(*row))
+        except Exception as error:
+            reason = reason or f"This raises {type(error).__name__}."
+            failures.append(len(results))
+            results.append(None)
+        if len(results) % 16 == 0 and time.monotonic() > deadline:
+            raise Unsupported("Working this out for every possible argument takes too long.")
+    if len(failures) == len(results):
+        return None, None, reason
+    succeeded = [1] * len(results)
+    for at in failures:
+        succeeded[at] = 0
+    filler = results[succeeded.index(1)]
+    for at in failures:
+        results[at] = filler
+    table = Table(results)
+    if any(issubclass(kind, Iterator) for kind in table.kinds):
+        raise Unsupported("Compiled code cannot use this kind of iterator.")
+    return table, Column(succeeded) if failures else None, reason

@@ -1,0 +1,102 @@
+"""Equal sets can iterate in different orders, so a loop over one must mean the same in any order.
+
+It does if it only accumulates (a sum, a bit mask, another set, a list that is never indexed), sets
+flags, or stops early with a constant.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+from . import flow
+from .context import Variables, context
+from .obstacles import Unreachable, Unsupported
+from .shapes.base import Const, Value
+from .shapes.heap import Site
+from .shapes.references import Body
+
+READ, WRITE, APPEND = "read", "write", "append"
+REASON = "The result could depend on the order in which a set gives its members."
+ADVICE = "Loop over `sorted(...)` of the set"
+
+
+class UnorderedLoop:
+    def __init__(self) -> None:
+        self.before = dict(context.variables)
+        self.events: dict[Any, set[Hashable]] = {}
+        self.fresh: set[Site] = set()
+        self.exits: list[tuple[flow.Label, Value, Variables]] = []
+
+    def is_harmless(self, after: Variables | None) -> bool:
+        """Judge one turn. `after` holds the variables if it can go on to another."""
+        if len({(label, value.key) for label, value, _ in self.exits}) > 1:
+            return False
+        if not all(isinstance(value, Const) for _, value, _ in self.exits):
+            return False
+        endings = [variables for *_, variables in self.exits] + [after or {}]
+        for slot, events in self.events.items():
+            if isinstance(slot, Site):
+                outlives = slot not in self.fresh
+            else:
+                kept = flow.is_variable(slot) and any(slot in ending for ending in endings)
+                outlives = slot in self.before or kept
+            if events == {READ} or not outlives:
+                continue
+            if len(events) > 1 or WRITE in events:
+                return False
+            if self.exits and not self.is_set_only_on_leaving(slot, after):
+                return False
+            if APPEND in events and isinstance(slot, Site):
+                slot.root.lose_order()
+        return True
+
+    def is_set_only_on_leaving(self, slot: Any, after: Variables | None) -> bool:
+        values = [variables.get(slot) for *_, variables in self.exits]
+        unchanged = after is None or after.get(slot) is self.before.get(slot)
+        return unchanged and all(isinstance(v, Const) and v is values[0] for v in values)
+
+
+def note(slot: Any, event: Hashable) -> None:
+    """Record what was done to a variable or collection. Any one kind of accumulation commutes."""
+    for loop in context.unordered:
+        loop.events.setdefault(slot, set()).add(event)
+
+
+def note_write(slot: Any, value: Value) -> None:
+    if context.unordered:
+        note(slot, ("set to", value.key) if isinstance(value, Const) else WRITE)
+
+
+def in_any_order(body: Body) -> Body:
+    def checked_body(item: Value) -> None:
+        start, loop, outer = flow.Checkpoint(), UnorderedLoop(), context.unordered
+        context.unordered = [*outer, loop]
+        after = None
+        try:
+            body(item)
+            after = context.variables
+        except Unreachable:
+            pass
+        finally:
+            context.unordered = outer
+        if not loop.is_harmless(after):
+            start.rewind()
+            raise Unsupported(REASON, ADVICE)
+        if after is None:
+            raise Unreachable
+
+    return checked_body
+
+
+class Vouched:
+    """Within this, loops over sets that began after it was made do not watch what happens."""
+
+    def __init__(self, watching: list[UnorderedLoop] | None = None) -> None:
+        self.watching = context.unordered if watching is None else watching
+        self.suspended: list[list[UnorderedLoop]] = []
+
+    def __enter__(self) -> None:
+        self.suspended.append(context.unordered)
+        context.unordered = self.watching
+
+    def __exit__(self, *error: object) -> None:
+        context.unordered = self.suspended.pop()

@@ -1,0 +1,200 @@
+"""Dicts, as a list of keys and a list of values. A constant dict shows the same two, as tuples."""
+
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from . import native
+from .registry import MISSING, implements, methods_of
+
+KEYS, VALUES, ITEMS = type({}.keys()), type({}.values()), type({}.items())
+
+
+def empty(kind: Any, default: Any = None) -> Any:
+    return native.make(kind, _ferry_keys=[], _ferry_values=[], _ferry_default=default)
+
+
+def place_of(mapping: Any, key: Any) -> Any:
+    native.check_hashable(key)
+    return native.position(mapping._ferry_keys, key)
+
+
+def value_at(mapping: Any, place: Any) -> Any:
+    return native.at(mapping._ferry_values, max(place, 0))
+
+
+def from_pairs(pairs: Any) -> Any:
+    made = empty(dict)
+    for key, value in pairs:
+        made[key] = value
+    return made
+
+
+def copied(kind: Any, mapping: Any, default: Any = None) -> Any:
+    native.note_use(mapping, "inspected")
+    keys, values = list(mapping._ferry_keys), list(mapping._ferry_values)
+    return native.make(kind, _ferry_keys=keys, _ferry_values=values, _ferry_default=default)
+
+
+@implements(dict)
+def make_dict(source: Any = (), /, **more: Any) -> Any:
+    made = copied(dict, source) if isinstance(source, dict) else from_pairs(source)
+    made.update(more)
+    return made
+
+
+@implements(dict.fromkeys)
+def from_keys(keys: Any, value: Any = None) -> Any:
+    return from_pairs((key, value) for key in keys)
+
+
+@implements(defaultdict, folds=False)
+def make_defaultdict(factory: Any = None, source: Any = ()) -> Any:
+    return copied(defaultdict, dict(source), factory)
+
+
+@implements(Counter, folds=False)
+def make_counter(items: Any = ()) -> Any:
+    if isinstance(items, dict):
+        return copied(Counter, items)
+    made = empty(Counter)
+    for item in items:
+        made[item] += 1
+    return made
+
+
+@methods_of(dict)
+class Dict:
+    def __len__(self: Any) -> Any:
+        native.note_use(self, "inspected")
+        return len(self._ferry_keys)
+
+    def __contains__(self: Any, key: Any) -> Any:
+        return place_of(self, key) >= 0
+
+    def __iter__(self: Any) -> Iterator[Any]:
+        for key, _ in entries(self):
+            yield key
+
+    def __getitem__(self: Any, key: Any) -> Any:
+        place = place_of(self, key)
+        if place >= 0:
+            return value_at(self, place)
+        if hasattr(type(self), "__missing__"):
+            return self.__missing__(key)
+        raise KeyError
+
+    def get(self: Any, key: Any, default: Any = None) -> Any:
+        native.note_use(self, "inspected")
+        place = place_of(self, key)
+        return value_at(self, place) if place >= 0 else default
+
+    def __setitem__(self: Any, key: Any, value: Any) -> None:
+        native.changing(self)
+        place = place_of(self, key)
+        if place >= 0:
+            self._ferry_values[max(place, 0)] = value
+        else:
+            self._ferry_keys.append(key)
+            self._ferry_values.append(value)
+
+    def __delitem__(self: Any, key: Any) -> None:
+        native.changing(self)
+        place = place_of(self, key)
+        if place < 0:
+            raise KeyError
+        del self._ferry_keys[place], self._ferry_values[place]
+
+    def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
+        if default is not MISSING and key not in self:
+            return default
+        value = value_at(self, self._ferry_keys.index(key))
+        del self[key]
+        return value
+
+    def setdefault(self: Any, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def update(self: Any, other: Any = (), /, **more: Any) -> None:
+        for key, value in entries(other) if isinstance(other, dict) else other:
+            self[key] = value
+        for key, value in entries(more):
+            self[key] = value
+
+    def copy(self: Any) -> Any:
+        return copied(type(self), self, self._ferry_default)
+
+    def __or__(self: Any, other: Any) -> Any:
+        made = self.copy()
+        made.update(entries(other))
+        return made
+
+    def __ior__(self: Any, other: Any) -> Any:
+        native.changing(self)
+        self.update(other)
+        return self
+
+    def __eq__(self: Any, other: Any) -> Any:
+        if not isinstance(other, dict) or len(self) != len(other):
+            return False
+        return all(key in other and other[key] == value for key, value in entries(self))
+
+    def keys(self: Any) -> Any:
+        return native.make(KEYS, mapping=self)
+
+    def values(self: Any) -> Any:
+        return native.make(VALUES, mapping=self)
+
+    def items(self: Any) -> Any:
+        return native.make(ITEMS, mapping=self)
+
+
+def entries(mapping: Any) -> Iterator[Any]:
+    size = len(mapping)
+    for i in range(size):
+        yield native.at(mapping._ferry_keys, i), native.at(mapping._ferry_values, i)
+        if len(mapping) != size:
+            raise RuntimeError
+
+
+@methods_of(KEYS, VALUES, ITEMS)
+class View:
+    def __len__(self: Any) -> Any:
+        return len(native.table_of(tuple, self)) if native.is_constant(self) else len(self.mapping)
+
+    def __iter__(self: Any) -> Iterator[Any]:
+        if native.is_constant(self):
+            yield from native.table_of(tuple, self)
+        else:
+            for key, value in entries(self.mapping):
+                yield key if type(self) is KEYS else value if type(self) is VALUES else (key, value)
+
+
+@methods_of(defaultdict)
+class DefaultDict:
+    def __missing__(self: Any, key: Any) -> Any:
+        if self._ferry_default is None:
+            raise KeyError
+        value = self._ferry_default()
+        if native.is_constant(self):
+            native.note_use(self, "defaulted")
+            return native.read_only(value)
+        self[key] = value
+        return value
+
+    copy = Dict.copy
+
+
+@methods_of(Counter)
+class Tally:
+    def __missing__(self: Any, key: Any) -> int:
+        return 0
+
+    copy = Dict.copy
+
+
+@methods_of(OrderedDict)
+class Ordered:
+    __iter__ = Dict.__iter__

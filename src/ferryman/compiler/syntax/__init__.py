@@ -1,0 +1,1 @@
+"""From syntax trees to operations: one handler for each kind of node."""

@@ -1,0 +1,323 @@
+"""Expressions."""
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .. import flow, intrinsics
+from ..obstacles import Unsupported
+from ..operations import (
+    attributes,
+    calls,
+    comparison,
+    iteration,
+    lists,
+    operators,
+    sequences,
+    sets,
+    text,
+)
+from ..prelude import dicts
+from ..shapes.base import LOST, NONE, Const, Value
+from ..shapes.choice import simplified
+from ..shapes.integer import Int
+from ..shapes.record import Record, instance
+from ..shapes.references import Body, Closure
+from . import comprehensions, frames, inlining
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.MatMult: operator.matmul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+CONVERSIONS: dict[int, Callable[[Any], str]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
+
+
+def evaluate(frame: frames.Frame, node: ast.expr) -> Value:
+    if type(node) is ast.Constant:
+        return Const(node.value)
+    outer, frame.node = frame.node, node
+    handler = HANDLERS.get(type(node))
+    if handler is None:
+        raise Unsupported("Compiled code has no such expression.")
+    value = handler(frame, node)
+    frame.node = outer
+    return value
+
+
+class InAnyOrder:
+    """A use of an iterable that allows a list to be consumed as it is built."""
+
+    def __init__(self, use: Body) -> None:
+        self.use = use
+
+    def __call__(self, items: Value) -> None:
+        self.use(calls.call(Const(intrinsics.any_order), [items]))
+
+
+def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
+    """Evaluate, and use the result on each path that gives one, before those paths meet."""
+    outer, frame.node = frame.node, node
+    if isinstance(node, ast.Call):
+        callee = evaluate(frame, node.func)
+        if isinstance(callee, Const) and callee.thing is intrinsics.any_order:
+            evaluate_into(frame, node.args[0], InAnyOrder(use))
+        else:
+            calls.call_into(callee, *arguments_of(frame, node), use)
+    elif isinstance(node, ast.IfExp):
+        either(frame, node, lambda arm: evaluate_into(frame, arm, use) or NONE)  # type: ignore[func-returns-value]
+    elif isinstance(node, ast.ListComp) and isinstance(use, InAnyOrder):
+        use(comprehensions.generator(frame, node))
+    else:
+        use(evaluate(frame, node))
+    frame.node = outer
+
+
+def jump_when(frame: frames.Frame, node: ast.expr, sense: bool, label: flow.Label) -> None:
+    """Jump if the condition's truth is `sense`, and otherwise go on."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        jump_when(frame, node.operand, not sense, label)
+    elif isinstance(node, ast.BoolOp):
+        decisive = isinstance(node.op, ast.Or)
+        onward = flow.Label()
+        with onward:
+            for operand in node.values[:-1]:
+                jump_when(frame, operand, decisive, label if sense == decisive else onward)
+            jump_when(frame, node.values[-1], sense, label)
+        onward.land()
+    else:
+        outer, value = frame.node, evaluate(frame, node)
+        frame.node = node
+        holds = operators.truth(value)
+        frame.node = outer
+        label.jump_unless(holds.negated() if sense else holds)
+
+
+def either(frame: frames.Frame, node: ast.IfExp, result: Callable[[ast.expr], Value]) -> Value:
+    done, otherwise = flow.Label(), flow.Label()
+    with done:
+        jump_when(frame, node.test, False, otherwise)
+        done.jump(result(node.body))
+    with done:
+        otherwise.land()
+        done.jump(result(node.orelse))
+    frame.node = node
+    return done.land()
+
+
+def short_circuit(operands: Sequence[Callable[[], Value]], decisive: bool) -> Value:
+    """The first operand whose truth is decisive, or the last."""
+    done = flow.Label()
+    with done:
+        for operand in operands[:-1]:
+            value = operand()
+            holds = operators.truth(value)
+            result = Const(decisive) if value.kind is bool else value
+            done.jump_unless(holds.negated() if decisive else holds, result)
+        done.jump(operands[-1]())
+    return done.land()
+
+
+def boolean(frame: frames.Frame, node: ast.BoolOp) -> Value:
+    operands = [lambda operand=operand: evaluate(frame, operand) for operand in node.values]
+    return short_circuit(operands, isinstance(node.op, ast.Or))
+
+
+def compared(operation: ast.cmpop, a: Value, b: Value) -> Value:
+    holds: Int
+    if isinstance(operation, ast.Is | ast.IsNot):
+        holds = comparison.identical(a, b)
+    elif isinstance(operation, ast.In | ast.NotIn):
+        holds = comparison.contains(b, a)
+    else:
+        return comparison.compare(OPERATORS[type(operation)], a, b)
+    return simplified(holds.negated() if isinstance(operation, ast.IsNot | ast.NotIn) else holds)
+
+
+def comparisons(frame: frames.Frame, node: ast.Compare) -> Value:
+    values = [evaluate(frame, node.left)]
+
+    def link() -> Value:
+        at = len(values) - 1
+        values.append(evaluate(frame, node.comparators[at]))
+        return compared(node.ops[at], values[-2], values[-1])
+
+    return link() if len(node.ops) == 1 else short_circuit([link] * len(node.ops), False)
+
+
+def unary(frame: frames.Frame, node: ast.UnaryOp) -> Value:
+    operand = evaluate(frame, node.operand)
+    if isinstance(node.op, ast.Not):
+        return simplified(operators.truth(operand).negated())
+    return operators.unary(OPERATORS[type(node.op)], operand)
+
+
+def binary(frame: frames.Frame, node: ast.BinOp) -> Value:
+    left = evaluate(frame, node.left)
+    return operators.binary(OPERATORS[type(node.op)], left, evaluate(frame, node.right))
+
+
+def display(frame: frames.Frame, node: ast.Tuple | ast.List | ast.Set) -> Value:
+    """A tuple, list or set written out."""
+    if not any(isinstance(item, ast.Starred) for item in node.elts):
+        items = [evaluate(frame, item) for item in node.elts]
+        made: Value = Record(tuple, items)
+        if all(isinstance(item, Const) for item in items) and not isinstance(node, ast.List):
+            made = Const(tuple(item.thing for item in items if isinstance(item, Const)))
+    else:
+        made = Const(())
+        for item in node.elts:
+            if isinstance(item, ast.Starred):
+                more = calls.call(Const(tuple), [evaluate(frame, item.value)])
+            else:
+                more = Record(tuple, [evaluate(frame, item)])
+            made = more if item is node.elts[0] else sequences.concatenate(made, more)
+    if isinstance(node, ast.Set):
+        return sets.new_set(set, made)
+    if isinstance(node, ast.List):
+        return (
+            lists.new_list([*made.parts]) if type(made) is Record else sequences.retyped(list, made)
+        )
+    return made
+
+
+def dictionary(frame: frames.Frame, node: ast.Dict) -> Value:
+    made = calls.call(Const(dicts.from_pairs), [Const(())])
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key is None:
+            calls.call(attributes.attribute(made, "update"), [evaluate(frame, value)])
+        else:
+            lists.set_item(made, evaluate(frame, key), evaluate(frame, value))
+    return made
+
+
+def arguments_of(frame: frames.Frame, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
+    arguments: list[Value] = []
+    for argument in node.args:
+        if isinstance(argument, ast.Starred):
+            arguments += iteration.spread(evaluate(frame, argument.value))
+        else:
+            arguments.append(evaluate(frame, argument))
+    keywords = {}
+    for keyword in node.keywords:
+        value = evaluate(frame, keyword.value)
+        if keyword.arg:
+            keywords[keyword.arg] = value
+            continue
+        for key in iteration.spread(value):
+            if not isinstance(key, Const) or key.thing in keywords:
+                raise Unsupported("The names of these arguments are not known while compiling.")
+            keywords[key.thing] = sequences.item(value, key)
+    return arguments, keywords
+
+
+def call(frame: frames.Frame, node: ast.Call) -> Value:
+    callee = evaluate(frame, node.func)
+    return calls.call(callee, *arguments_of(frame, node))
+
+
+def attribute_name(frame: frames.Frame, node: ast.Attribute) -> str:
+    """The name, mangled as Python does inside a class."""
+    name = node.attr
+    if name.startswith("__") and not name.endswith("__"):
+        mangled = (n for n in frame.function.__code__.co_names if n.endswith(name))
+        return next(mangled, name)
+    return name
+
+
+def attribute(frame: frames.Frame, node: ast.Attribute) -> Value:
+    return attributes.attribute(evaluate(frame, node.value), attribute_name(frame, node))
+
+
+def subscript(frame: frames.Frame, node: ast.Subscript) -> Value:
+    items = evaluate(frame, node.value)
+    return sequences.item(items, evaluate(frame, node.slice))
+
+
+def slice_object(frame: frames.Frame, node: ast.Slice) -> Value:
+    parts = {"start": node.lower, "stop": node.upper, "step": node.step}
+    return instance(slice, {name: evaluate(frame, n) if n else NONE for name, n in parts.items()})
+
+
+def closure(frame: frames.Frame, node: ast.Lambda | ast.FunctionDef) -> Value:
+    signature = node.args
+    names = inlining.positional_names(signature)[-len(signature.defaults) :]
+    nodes = [*zip(names, signature.defaults, strict=False)]
+    nodes += [
+        (a.arg, d) for a, d in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if d
+    ]
+    defaults = {name: evaluate(frame, default) for name, default in nodes}
+    return Closure(frame.routine.inner(node), frame, defaults)
+
+
+def walrus(frame: frames.Frame, node: ast.NamedExpr) -> Value:
+    value = evaluate(frame, node.value)
+    frame.write(node.target.id, value)
+    return value
+
+
+def yield_value(frame: frames.Frame, node: ast.Yield) -> Value:
+    assert frame.on_yield
+    frame.on_yield(evaluate(frame, node.value) if node.value else NONE)
+    return NONE
+
+
+def yield_from(frame: frames.Frame, node: ast.YieldFrom) -> Value:
+    body = frame.on_yield
+    assert body
+    evaluate_into(frame, node.value, lambda items: iteration.each(items, body))
+    return LOST
+
+
+def formatted_value(frame: frames.Frame, node: ast.FormattedValue) -> Value:
+    value = evaluate(frame, node.value)
+    specification = evaluate(frame, node.format_spec) if node.format_spec else Const("")
+    return text.field(value, CONVERSIONS.get(node.conversion), specification)
+
+
+HANDLERS: dict[type, Callable[[frames.Frame, Any], Value]] = {
+    ast.Attribute: attribute,
+    ast.BinOp: binary,
+    ast.BoolOp: boolean,
+    ast.Call: call,
+    ast.Compare: comparisons,
+    ast.Dict: dictionary,
+    ast.DictComp: lambda frame, node: comprehensions.dict_comprehension(frame, node),
+    ast.FormattedValue: formatted_value,
+    ast.GeneratorExp: lambda frame, node: comprehensions.generator(frame, node),
+    ast.IfExp: lambda frame, node: either(frame, node, lambda arm: evaluate(frame, arm)),
+    ast.JoinedStr: lambda frame, node: text.interpolated([evaluate(frame, n) for n in node.values]),
+    ast.Lambda: closure,
+    ast.List: display,
+    ast.ListComp: lambda frame, node: comprehensions.list_comprehension(frame, node),
+    ast.Name: lambda frame, node: frame.read(node.id),
+    ast.NamedExpr: walrus,
+    ast.Set: display,
+    ast.SetComp: lambda frame, node: comprehensions.set_comprehension(frame, node),
+    ast.Slice: slice_object,
+    ast.Subscript: subscript,
+    ast.Tuple: display,
+    ast.UnaryOp: unary,
+    ast.Yield: yield_value,
+    ast.YieldFrom: yield_from,
+}

@@ -1,0 +1,117 @@
+"""Emitting a function's body in place of a call."""
+
+import ast
+from collections.abc import Sequence
+
+from .. import flow
+from ..context import context, fail
+from ..ir import ir
+from ..obstacles import Unsupported, writes_outside
+from ..operations import calls
+from ..prelude import dicts
+from ..shapes.base import Const, Value
+from ..shapes.record import Record
+from ..shapes.references import Body, Closure, Generator
+from . import frames, statements
+
+MOST_RECURSION_DEPTH = 40
+MOST_RECURSIVE_CALLS = 400
+RECURSION_BUDGET = 4000  # instructions
+MOST_INSTRUCTIONS = 150_000
+
+
+def inline(
+    callee: Value, arguments: Sequence[Value], keywords: dict[str, Value], use: Body | None = None
+) -> Value:
+    if isinstance(callee, Closure):
+        routine, parent, defaults = callee.routine, callee.parent, callee.defaults
+        function = callee.parent.function
+    else:
+        assert isinstance(callee, Const)
+        function, parent = callee.thing, None
+        routine = frames.routine_of(function)
+        given = function.__defaults__ or ()
+        things = dict(zip(positional_names(routine.node.args)[::-1], given[::-1], strict=False))
+        things |= function.__kwdefaults__ or {}
+        defaults = {name: Const(thing) for name, thing in things.items()}
+    values = bind(routine.node.args, arguments, keywords, defaults)
+    frame = frames.Frame(routine, function, parent)
+    check_size(frame)
+    if not routine.is_generator:
+        frame.on_return = use
+        return run(frame, values)
+
+    def generate(body: Body) -> None:
+        frame.on_yield = body
+        run(frame, values)
+
+    generator = Generator(generate)
+    if use:
+        use(generator)
+    return generator
+
+
+def run(frame: frames.Frame, values: dict[str, Value]) -> Value:
+    frame.active, frame.exit = True, flow.Label()
+    exit = frame.exit
+    try:
+        with frame, exit:
+            for name in frame.routine.assigned_globals:
+                frame.node = next(n for n in ast.walk(frame.node) if type(n) is ast.Global)
+                raise writes_outside(f"`{name}`")
+            for name, value in values.items():
+                context.variables[frame, name] = value
+            statements.run(frame, frame.routine.body)
+            statements.leave(frame, None)
+    finally:
+        frame.active = False
+    return exit.land()
+
+
+def positional_names(signature: ast.arguments) -> list[str]:
+    return [argument.arg for argument in (*signature.posonlyargs, *signature.args)]
+
+
+def bind(
+    signature: ast.arguments,
+    arguments: Sequence[Value],
+    keywords: dict[str, Value],
+    defaults: dict[str, Value],
+) -> dict[str, Value]:
+    positional = positional_names(signature)
+    values = dict(zip(positional, arguments, strict=False))
+    by_name = [argument.arg for argument in (*signature.args, *signature.kwonlyargs)]
+    extra = {name: value for name, value in keywords.items() if name not in by_name}
+    repeated = any(name in values for name in keywords if name in by_name)
+    too_many = len(arguments) > len(positional) and not signature.vararg
+    values = defaults | values | {name: keywords[name] for name in keywords if name in by_name}
+    missing = len(values) < len(positional) + len(signature.kwonlyargs)
+    if repeated or too_many or missing or (extra and not signature.kwarg):
+        fail("These arguments do not fit the function.")
+    if signature.vararg:
+        values[signature.vararg.arg] = Record(tuple, arguments[len(positional) :])
+    if signature.kwarg:
+        pairs = [Record(tuple, [Const(name), value]) for name, value in extra.items()]
+        values[signature.kwarg.arg] = calls.call(Const(dicts.from_pairs), [Record(tuple, pairs)])
+    return values
+
+
+def check_size(frame: frames.Frame) -> None:
+    """Recursion is unrolled as far as a budget allows. Deeper calls escape."""
+    if ir.size > MOST_INSTRUCTIONS:
+        raise Unsupported("This is too much code to compile.")
+    depth, outermost, caller = 0, frame, frame.caller
+    while caller:
+        if caller.routine is frame.routine:
+            depth, outermost = depth + 1, caller
+        caller = caller.caller
+    frame.spent = [ir.size, 0]
+    if depth:
+        outermost.spent[1] += 1
+        too_much = ir.size - outermost.spent[0] > RECURSION_BUDGET
+        too_much |= outermost.spent[1] > MOST_RECURSIVE_CALLS
+        if depth > MOST_RECURSION_DEPTH or (too_much and not frame.routine.in_prelude):
+            raise Unsupported(
+                f"`{frame.routine.name}` calls itself too deeply to be compiled.",
+                "Use a loop, with a list as the stack",
+            )
