@@ -168,6 +168,14 @@ def test_a_long_trace_stops_and_says_how_to_go_on(run):
     assert "--max-steps" in result.err
 
 
+def test_a_page_does_not_give_away_the_folder_of_its_problem(run, write, tmp_path):
+    path = write("private/maze.py", "start, goal, neighbors = 0, 1, {0: [1]}")
+    assert run("view", path, "-o", tmp_path / "page.html").status == 0
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "maze.py" in page
+    assert "private/" not in page
+
+
 def test_many_layers_share_bars(run):
     lines = run("explore hanoi 8 3").out.splitlines()
     bars = [line.split() for line in lines[1 : lines.index("")]]

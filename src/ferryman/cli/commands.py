@@ -193,7 +193,7 @@ def explain(problem: Problem, request: Namespace, options: Options, output: Outp
 
 
 def view(problem: Problem, request: Namespace, options: Options, output: Output) -> int:
-    options["title"] = " ".join(request.problem)
+    options["title"] = problems.title(request)
     options |= given(request, "strategy", "tree", "title", "max_nodes")
     options |= given(request, "skip_closed", "reverse_moves")
     path = "view.html" if request.output is None else request.output

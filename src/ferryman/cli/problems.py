@@ -138,3 +138,9 @@ def _puzzle(name: str, arguments: list[str], options: dict[str, str | None]) -> 
 
 def is_pddl(request: Namespace) -> bool:
     return len(request.problem) == 2 and not puzzle_named(request.problem[0])
+
+
+def title(request: Namespace) -> str:
+    """The problem's name for a page, which may be shared, so without the folders of its files."""
+    words = request.problem
+    return " ".join(words if puzzle_named(words[0]) else map(os.path.basename, words))
