@@ -6,6 +6,7 @@ import pytest
 
 from ferryman import (
     LimitReached,
+    NotCompilable,
     Problem,
     ProblemError,
     Unsolvable,
@@ -88,7 +89,10 @@ def test_rounding_does_not_make_a_detour_cheapest(engine):
 @pytest.mark.parametrize("strategy", LEAST_COST)
 def test_ties_never_compare_states(engine, strategy):
     arcs = [arc for state in (1, "x", 2j) for arc in (("S", state, 1), (state, "G", 1))]
-    assert solve(graph(arcs, "S", "G"), strategy, engine=engine).cost == 2
+    try:
+        assert solve(graph(arcs, "S", "G"), strategy, engine=engine).cost == 2
+    except NotCompilable:  # a layout need not hold both whole and complex numbers
+        assert engine == "native"
 
 
 @pytest.mark.parametrize("strategy", EVERY)

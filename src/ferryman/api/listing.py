@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 from math import prod
 
 from ferryman.api.corridor import Corridor, generously
@@ -117,7 +118,7 @@ def _pick(corridor: Corridor, branch: Branch) -> int:
 
 def _is_first(corridor: Corridor, path: list[Branch]) -> bool:
     """Whether a path takes the first of any parallel moves of equal cost, as `solve` does."""
-    steps = zip(path, path[1:], strict=False)
+    steps = pairwise(path)
     return all(
         corridor.arcs(a.state).index(corridor.arcs(a.state)[b.arc]) == b.arc for a, b in steps
     )
@@ -134,7 +135,7 @@ def _depth_first(task: Task, watch: Watch, through_goals: bool) -> Iterator[Solu
         task.eager = watch.engine == "native"
         for path in walk.paths:
             # A path comes once for each choice among its parallel moves, in counting order.
-            steps = zip(path, path[1:], strict=False)
+            steps = pairwise(path)
             choices = [len(parallel_moves(task, moves_from(a), b)) for a, b in steps]
             route = tuple(map(task.key, path))
             turn = repeats.pop(route, 0)

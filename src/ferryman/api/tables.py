@@ -12,7 +12,7 @@ from ferryman.engines.table import ABSENT
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.errors import Unsolvable
-from ferryman.results import SAMPLE_SIZE, Hardest
+from ferryman.results import Hardest
 from ferryman.search.base import INFINITY, UNLIMITED
 from ferryman.search.best_first import BestFirst
 from ferryman.search.breadth_first import BreadthFirst
@@ -94,7 +94,7 @@ class Distances(Costs):
         """The states farthest from a goal."""
         if not self:
             raise Unsolvable("There is no hardest state: none can reach a goal.", self.stats)
-        cost, count, states = self._table.farthest(SAMPLE_SIZE)
+        cost, count, states = self._table.farthest()
         return Hardest(cost=cost, count=count, states=states)
 
     def hint(self, state: Any) -> tuple[Any, Any] | None:

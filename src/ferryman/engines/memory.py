@@ -12,13 +12,17 @@ _GROUP_FILES = (
 )
 
 
-def resident() -> int:
-    """The bytes of this process that are in memory."""
+def resident(pid: int | None = None) -> int:
+    """The bytes of a process, by default this one, that are in memory; 0 if it has ended."""
     if sys.platform != "linux":
         import psutil
 
-        return int(psutil.Process().memory_info().rss)
-    return int(_read("/proc/self/statm").split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        try:
+            return int(psutil.Process(pid).memory_info().rss)
+        except psutil.NoSuchProcess:
+            return 0
+    pages = _read(f"/proc/{pid or 'self'}/statm") or "0 0"
+    return int(pages.split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
 def default_limit() -> int:

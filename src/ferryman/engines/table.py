@@ -1,5 +1,7 @@
 """The costs that a finished search leaves behind."""
 
+from ferryman.results import SAMPLE_SIZE
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -23,7 +25,7 @@ class Table:
         """Nearest first."""
         raise NotImplementedError
 
-    def farthest(self, most: int) -> tuple[float, int, list[Any]]:
+    def farthest(self) -> tuple[float, int, list[Any]]:
         """The greatest cost, how many states have it, and the first few."""
         raise NotImplementedError
 
@@ -41,8 +43,8 @@ class PlainTable(Table):
     def states(self) -> Iterator[Any]:
         return iter(self.costs) if self._state_of is None else map(self._state_of, self.costs)
 
-    def farthest(self, most: int) -> tuple[float, int, list[Any]]:
+    def farthest(self) -> tuple[float, int, list[Any]]:
         greatest = max(self.costs.values())
         pairs = zip(self.states(), self.costs.values(), strict=True)
         states = [state for state, cost in pairs if cost == greatest]
-        return greatest, len(states), states[:most]
+        return greatest, len(states), states[:SAMPLE_SIZE]

@@ -33,6 +33,8 @@ class Task:
         self.heuristic: Callable[[Any], Any] | None = None
         self.keeps_states = True  # false where memory must follow the path alone
         self.eager = False  # true where the search is known to be large
+        self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
+        self.fingerprint_seconds = 0.0
         self._reverse_moves = reverse_moves
 
     @property

@@ -20,6 +20,12 @@ MEMORY_SECONDS = 0.02  # a search that is over sooner never looks up the default
 _preparing = _local()  # `watch`: the question whose problem is running searches of its own
 
 
+def check_limits() -> None:
+    """For a problem's `reduced` and `stages` to call during long work: raises at a limit."""
+    if (watch := getattr(_preparing, "watch", None)) is not None:
+        watch.check()
+
+
 class Watch:
     """One for each question asked. Use it in a `with`, so that the last report is made."""
 

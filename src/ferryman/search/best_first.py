@@ -36,7 +36,7 @@ class BestFirst(Search):
         self.entries = storage.entries()  # (node, the parent's entry, cost): the search tree
         self.costs = storage.node_map()
         self.open = storage.queue()
-        self.settled = storage.numbers()  # the entries taken, in order
+        self.settled = storage.numbers(small=True)  # the entries taken, in order
         self.bound = storage.cost(bound)  # on the priority
         self.beyond = INFINITY  # the least priority that went over the bound
 
@@ -52,6 +52,8 @@ class BestFirst(Search):
             if not queue:
                 return EXHAUSTED
             number = queue.pop()
+            if self.PACKED and queue:
+                self.look_ahead()
             node, _, cost = entries[number]
             if cost > costs[node]:
                 continue
@@ -70,6 +72,14 @@ class BestFirst(Search):
                     self.reach(child, number, cost + price)
             self.transitions += len(edges)
         return RUNNING
+
+    def look_ahead(self) -> None:
+        """Start fetching from memory what the next two turns will probably need."""
+        upcoming = self.open.peek()
+        self.costs.prefetch(self.entries[upcoming][0])
+        later = self.open.links[upcoming]
+        self.entries.prefetch(later)
+        self.open.links.prefetch(later)
 
     def reach(self, node: Node, parent: int, cost: float) -> None:
         left = self.space.estimate(node) if self.INFORMED else 0

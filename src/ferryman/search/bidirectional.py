@@ -6,8 +6,6 @@ from ferryman.search.breadth_first import BreadthFirst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
-
     from ferryman.search.protocols import Node, Space, Storage
 
 
@@ -62,9 +60,6 @@ class Bidirectional(TwoSided[BreadthFirst]):
                 self.turn = 1 - self.turn
             self.sides[self.turn].max_depth += 1
         return RUNNING
-
-    def front(self) -> tuple[BreadthFirst, Container[Node]]:
-        return self.sides[self.turn], self.sides[1 - self.turn].seen
 
     def solution(self) -> list[Node]:
         side, other = self.sides[self.turn], self.sides[1 - self.turn]

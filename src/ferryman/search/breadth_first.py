@@ -78,10 +78,6 @@ class BreadthFirst(Search):
         if self.dead_end_count <= DEAD_ENDS_KEPT:
             self.dead_ends.append(number)
 
-    def front(self) -> tuple[BreadthFirst, Container[Node]]:
-        """The search whose layer is open, and what it is looking for."""
-        return self, self.space.goals
-
     def layer_sizes(self) -> list[int]:
         waiting = len(self.nodes) - self.layer_end
         return [*self.layers, waiting] if waiting else list(self.layers)

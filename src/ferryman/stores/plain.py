@@ -52,7 +52,8 @@ class PlainStorage:
     def nodes(self) -> Any:
         return []
 
-    def numbers(self) -> Any:
+    def numbers(self, small: bool = False) -> Any:
+        """A list of whole numbers, which are `small` if they only number entries."""
         return []
 
     def edges(self) -> Any:
@@ -74,7 +75,7 @@ class PlainStorage:
         """A mapping from nodes to costs."""
         return {}
 
-    def path(self) -> Any:
+    def path(self, deep: bool) -> Any:
         """A stack of nodes that can tell at once whether it holds one."""
         return {}
 

@@ -1,0 +1,1 @@
+"""The native engine: the same searches, compiled, over packed states."""

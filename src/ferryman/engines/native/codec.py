@@ -1,0 +1,42 @@
+"""How a state becomes a node: its key in the low bits and, under a `state_key`, itself above."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ferryman.compiler.layouts import Misfit, infer_layout
+from ferryman.stores.lists import Width, word_bits
+
+
+class Codec:
+    """Its methods compile."""
+
+    def __init__(
+        self, samples: Sequence[Any], key: Callable[[Any], Any] | None, generosity: int
+    ) -> None:
+        self.key = key
+        self.states = self.keys = infer_layout(samples, generosity)
+        self.shift = 0
+        if key is not None:
+            self.keys = infer_layout([key(state) for state in samples], generosity)
+            self.shift = -(-max(self.keys.bits, 1) // 8) * 8
+        self.bits = word_bits(self.shift + self.states.bits)
+        self.width = Width(max(self.keys.bits, 1), self.bits)
+
+    def encode(self, state: Any) -> int:
+        if self.key is None:
+            return self.states.encode(state)
+        return self.keys.encode(self.key(state)) | self.states.encode(state) << self.shift
+
+    def decode(self, node: int) -> Any:
+        return self.states.decode(node >> self.shift & (1 << self.states.bits) - 1)
+
+    def find(self, state: Any) -> int:
+        """The key bits of the node that equals a state, or -1."""
+        return self.keys.find(state if self.key is None else self.key(state))
+
+    def fits(self, state: Any) -> bool:
+        try:
+            self.encode(state)
+        except Misfit:
+            return False
+        return True

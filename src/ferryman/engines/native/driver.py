@@ -1,0 +1,57 @@
+"""Runs a job natively, and again whenever it proves a guess about the states wrong."""
+
+from collections.abc import Callable
+
+from ferryman.engines.engine import Engine
+from ferryman.engines.native.engine import NativeEngine, Unranked
+from ferryman.engines.native.program import is_ready, program_for, widened
+from ferryman.engines.native.routines import Misfits
+from ferryman.engines.task import Task
+from ferryman.engines.watch import Watch
+from ferryman.errors import NotCompilable
+from ferryman.problem import brief
+from ferryman.stores.freezing import compiling
+from ferryman.stores.packed import Outgrown
+
+__all__ = ["is_ready", "perform_natively"]
+
+MOST_WIDENINGS = 12
+
+
+def perform_natively[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
+    max_depth = watch.options.max_depth
+    with compiling:
+        program = program_for(task, max_depth)
+    # What `auto` had to compile for is large. What it had ready, or the user sent here, may not be.
+    large = watch.options.engine == "auto" and not program.searches
+    program.searches += 1
+    outgrown, widenings = False, 0
+    while True:
+        engine = NativeEngine(task, watch, program, large)
+        engine.storage.dense |= outgrown
+        try:
+            return job(engine)
+        except Misfits as misfits:
+            states = misfits.states
+            if (widenings := widenings + 1) > MOST_WIDENINGS:
+                raise NotCompilable(
+                    f"The states keep outgrowing their layout, lately with {brief(states[0])}. "
+                    'Pass engine="python".'
+                ) from None
+            watch.searches.clear()
+            with compiling:
+                program = widened(task, program, states, max_depth)
+            program.searches, outgrown = 1, False
+        except Unranked:
+            watch.searches.clear()
+            program.ranks = outgrown = False
+        except Outgrown:
+            watch.searches.clear()
+            outgrown = True
+        except NotCompilable:
+            watch.searches.clear()
+            raise
+        finally:
+            watch.retire()
+            engine.close()
+        watch.check()

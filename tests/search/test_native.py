@@ -1,0 +1,174 @@
+"""What only the native engine does: stores, threads, surprises, reuse and falling back."""
+
+import itertools
+import math
+import random
+from fractions import Fraction
+
+import pytest
+from problems import PANCAKE_LAYERS, grid, hanoi, heavy_flips, pancakes, tiles
+
+import ferryman
+from ferryman import NotCompilable, Problem
+from ferryman.compiler.layouts import infer_layout
+from ferryman.engines.native import routines
+from ferryman.stores.indexes import Index, Multiset, Permutation, choose_index
+
+
+def summary(census):
+    return census.layers, census.transitions, census.farthest, census.dead_ends
+
+
+def test_a_large_search_compiles_by_itself():
+    census = ferryman.explore(pancakes(9))
+    assert (census.layers, census.stats.engine) == (PANCAKE_LAYERS[9], "native")
+
+
+@pytest.mark.parametrize("strategy", ["bfs", "dfs", "bidirectional", "dijkstra", "idastar"])
+def test_the_path_is_the_interpreters_for_any_number_of_threads(strategy):
+    def gaps(stack):
+        return sum(abs(a - b) > 1 for a, b in zip(stack, (*stack[1:], 8), strict=True))
+
+    problem = pancakes(8, start=(1, 3, 5, 7, 2, 0, 6, 4), goal=tuple(range(8)), reversible=True)
+    if strategy == "dijkstra":
+        problem = problem.replace(moves=heavy_flips)
+    if strategy == "idastar":
+        problem = problem.replace(heuristic=lambda stack: gaps(stack) // 2 + gaps(stack) // 4)
+    expected = ferryman.solve(problem, strategy, engine="python")
+    for threads in (1, 2, 5):
+        found = ferryman.solve(problem, strategy, engine="native", threads=threads)
+        assert (found.states, found.stats.expanded) == (expected.states, expected.stats.expanded)
+
+
+@pytest.mark.parametrize("scale", [1, 2**10, 2**40, 2**100])
+def test_hash_tables_of_every_width_grow(scale):
+    def neighbors(place):
+        x, y = place
+        return [(x + dx, y + dy) for dx, dy in ((scale, 0), (0, scale)) if x + y < 400 * scale]
+
+    problem = Problem(start=(0, 0), neighbors=neighbors)
+    census = ferryman.explore(problem, engine="native")
+    assert (census.layers, census.dead_end_count) == (list(range(1, 402)), 401)
+    assert census.dead_ends == [((400 - n) * scale, n * scale) for n in range(100)]
+
+
+@pytest.mark.parametrize(
+    ("states", "kind"),
+    [
+        (itertools.permutations(range(6)), Permutation),
+        (itertools.permutations(range(7), 5), Permutation),
+        (itertools.permutations((2, 3, 5, 11, 17, 29), 4), Permutation),
+        (set(itertools.permutations((0, 1, 1, 2, 2, 2, 3))), Multiset),
+        (itertools.product(range(3), range(5), range(3)), Index),
+    ],
+)
+def test_an_index_numbers_its_states_and_refuses_others(states, kind):
+    states = sorted(states)
+    layout = infer_layout(random.Random(0).choices(states, k=3000))
+    codes = [layout.encode(state) for state in states]
+    index = choose_index(layout, codes, compact=True)
+    assert type(index) is kind
+    assert [index.code_at(index.rank(code)) for code in codes] == codes
+    if kind is not Index:
+        assert sorted(map(index.rank, codes)) == list(range(index.SIZE))
+        others = set(random.Random(0).choices(range(1 << layout.bits), k=3000)) - set(codes)
+        assert {index.rank(code) for code in others} == {-1}
+
+
+def test_a_late_state_that_is_no_permutation():
+    rare = (8, 6, 7, 2, 5, 4, 3, 0, 1)
+    slide = tiles((1, 2, 3, 4, 5, 6, 7, 8, 0), 3).neighbors
+
+    def neighbors(board):
+        if board == rare:
+            yield (1, 1, 1, 1, 1, 1, 1, 1, 0)
+        yield from slide(board)
+
+    problem = Problem(start=(1, 2, 3, 4, 5, 6, 7, 8, 0), neighbors=neighbors)
+    assert ferryman.explore(problem, engine="native").states == math.factorial(9) // 2 + 9
+
+
+@pytest.mark.parametrize("surprise", [(10**12, 0), (-5, 3), ("edge", 0), (1, 2, 3), None])
+def test_a_late_surprise_widens_the_layout(surprise):
+    walk = grid(150).neighbors
+
+    def neighbors(place):
+        if place == surprise:
+            return []
+        return [surprise] if place == (140, 3) else walk(place)
+
+    problem = Problem(start=(0, 0), neighbors=neighbors)
+    assert summary(ferryman.explore(problem)) == summary(ferryman.explore(problem, engine="python"))
+
+
+def test_an_exception_beyond_the_goal_is_never_seen():
+    walk = grid(300).neighbors
+
+    def neighbors(place):
+        assert place != (99, 101)
+        return walk(place)
+
+    problem = Problem(start=(0, 0), neighbors=neighbors, goal=(101, 100))
+    assert ferryman.solve(problem, engine="native").length == 201
+    with pytest.raises(AssertionError):
+        ferryman.solve(problem.replace(goal=(99, 102)), engine="native")
+
+
+def test_a_rare_unsupported_branch_only_escapes():
+    walk = grid(200).neighbors
+
+    def neighbors(place):
+        if place[0] == place[1] == 150:
+            return eval("[(0, 0)]")
+        return walk(place)
+
+    census = ferryman.explore(Problem(start=(0, 0), neighbors=neighbors))
+    assert (census.states, census.stats.engine) == (201 * 201, "native")
+
+
+def test_a_hot_unsupported_line_is_named():
+    def neighbors(n):
+        return [eval("n + 1")] if n < 40_000 else []
+
+    problem, line = Problem(start=0, neighbors=neighbors), neighbors.__code__.co_firstlineno + 1
+    census = ferryman.explore(problem)
+    assert (census.states, census.stats.engine) == (40_001, "python")
+    with pytest.raises(NotCompilable, match="eval"):
+        ferryman.explore(problem, engine="native")
+    explanation = ferryman.explain(problem)
+    assert (explanation.compiles, explanation.line) == (False, line)
+
+
+@pytest.mark.parametrize("cost", [Fraction(1, 3), 2**52 + 1])
+def test_costs_that_floats_would_round_stay_in_the_interpreter(cost):
+    problem = Problem(start=0, edges=lambda n: [(n + 1, cost)] if n < 50_000 else [])
+    table = ferryman.reachable(problem)
+    assert (table[50_000], table.stats.engine) == (50_000 * cost, "python")
+    assert table.stats.fallback
+
+
+def test_the_audit_catches_a_wrong_translation(monkeypatch):
+    glue = routines.Expansion.glue
+
+    def faulty(self, codec):
+        expand = glue(self, codec)
+        return lambda cell, children, costs, room: max(expand(cell, children, costs, room) - 1, 0)
+
+    monkeypatch.setattr(routines.Expansion, "glue", faulty)
+    with pytest.raises(NotCompilable, match="bug in Ferryman"):
+        ferryman.explore(hanoi(3, 7), engine="native")
+
+
+def test_compiled_code_serves_the_next_start(monkeypatch):
+    problem = pancakes(8, goal=(0, 2, 4, 6, 1, 3, 5, 7))
+    ferryman.solve(problem, engine="native")
+    monkeypatch.setattr(routines, "compile_function", None)
+    found = ferryman.solve(problem.replace(start=(7, 6, 5, 4, 3, 2, 1, 0)))
+    assert found.stats.engine == "native"
+
+
+def test_explain_names_the_fields_and_the_store():
+    explanation = ferryman.explain(pancakes(11))
+    assert (explanation.compiles, explanation.bits, len(explanation.fields)) == (True, 44, 11)
+    assert "39,916,800" in explanation.store
+    assert "state[10]" in str(explanation)
