@@ -112,7 +112,7 @@ def test_every_kind_of_ending(open_page, problem, ending):
 
 
 def test_the_eight_puzzle_is_small_and_can_be_played_off_the_solution(open_page):
-    html = view(sliding("8 6 7/2 5 4/3 0 1"), engine="python").html()
+    html = view(sliding("8 6 7/2 5 4/3 0 1")).html()
     assert len(html.encode()) < 5_000_000
     page = open_page(html)
     assert "of 181,440 states" in page.text_content("footer")
