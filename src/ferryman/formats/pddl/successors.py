@@ -42,7 +42,9 @@ def make_unpack(task: Task, packing: Packing) -> Unpack:
     layers = tuple(task.variables[rule.fact[0]].layer for rule in rules)
     depth = max(layers, default=-1) + 1
     heads = tuple(packing.probe(rule.fact) for rule in rules)
-    matches = make_sieve([rule.condition for rule in rules], packing)
+    # A rule matches only until its variable has been derived.
+    unfired = [(*condition, (variable, 1 - value)) for (variable, value), condition in rules]
+    matches = make_sieve(unfired, packing)
 
     def derive(state: int) -> list[int]:
         windows = cut(state)
@@ -51,9 +53,9 @@ def make_unpack(task: Task, packing: Packing) -> Unpack:
         while layer < depth:
             settled = True
             for rule in matches(windows):
-                window, mask, bits = heads[rule]
-                if layers[rule] == layer and windows[window] & mask != bits:
-                    windows[window] ^= mask
+                if layers[rule] == layer:
+                    window, mask, bits = heads[rule]
+                    windows[window] = windows[window] & ~mask | bits
                     settled = False
             if settled:
                 layer += 1

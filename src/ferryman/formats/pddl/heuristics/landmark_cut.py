@@ -38,6 +38,9 @@ def make_landmark_cut(relaxation: Relaxation) -> Callable[[int], float]:
                     level[given] = reach
                     heappush(heap, reach << fact_bits | given)
 
+        zone: list[int] = []
+        paid: list[int] = []  # steps into the zone that still cost something
+        cut: list[int] = []
         total = turn = 0
         while True:
             while heap:
@@ -47,9 +50,7 @@ def make_landmark_cut(relaxation: Relaxation) -> Callable[[int], float]:
                     for step in users[fact]:
                         if turn == 0:
                             waiting[step] -= 1
-                            if waiting[step] == 0:
-                                take(step)
-                        elif hardest[step] == fact:
+                        if hardest[step] == fact if turn else waiting[step] == 0:
                             take(step)
             if level[GOAL] == 0:
                 return total
@@ -57,9 +58,9 @@ def make_landmark_cut(relaxation: Relaxation) -> Callable[[int], float]:
                 return math.inf
 
             turn += 1
-            zone = [GOAL]
+            zone.append(GOAL)
             zoned[GOAL] = turn
-            paid = []
+            paid.clear()
             while zone:
                 for step in givers[zone.pop()]:
                     need = hardest[step]
@@ -70,7 +71,7 @@ def make_landmark_cut(relaxation: Relaxation) -> Callable[[int], float]:
                             zoned[need] = turn
                             zone.append(need)
 
-            cut = []
+            cut.clear()
             charge = UNREACHED
             for step in paid:
                 operator = owner[step]
