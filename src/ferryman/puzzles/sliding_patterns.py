@@ -1,7 +1,8 @@
 """Additive pattern databases for the sliding puzzle, built with `distances`.
 
 The tiles are split into groups. A group's table holds the moves that its tiles need to get home
-on a board with no others. Each real move shifts one tile, so the tables' values can be added.
+when the other tiles are alike and move for free. Each real move shifts one tile, so the tables'
+values can be added. A square board is split in two ways, and the larger sum counts.
 """
 
 import math
@@ -42,41 +43,84 @@ class TablesIfHard:
         yield tables, None
 
 
-def pattern_heuristic(goal: Cells, width: int) -> Heuristic:
-    size = len(goal)
-    beside = adjacent_cells(size, width)
+class Patterns:
+    """The abstract puzzle, in which a state is the gap's cell and then the cells of some tiles."""
 
-    def neighbors(places: Cells) -> Iterator[Cells]:
-        taken = sum(1 << place for place in places)
+    def __init__(self, size: int, width: int) -> None:
+        self.width = width
+        self.beside = adjacent_cells(size, width)
+        self.board = (1 << size) - 1
+        self.first_column = sum(1 << cell for cell in range(0, size, width))
+
+    def region(self, gap: int, places: Cells) -> int:
+        """The cells, as bits, that the gap can reach without moving any of these tiles."""
+        free = self.board ^ sum(1 << place for place in places)
+        reached, before = 1 << gap, 0
+        while reached != before:
+            before = reached
+            across = reached << 1 & ~self.first_column | (reached & ~self.first_column) >> 1
+            reached |= (across | reached << self.width | reached >> self.width) & free
+        return reached
+
+    def abstract(self, gap: int, places: Cells) -> Cells:
+        """Other tiles move for free, so the last cell of its region can stand for the gap."""
+        return (self.region(gap, places).bit_length() - 1, *places)
+
+    def neighbors(self, state: Cells) -> Iterator[Cells]:
+        places = state[1:]
+        reached = self.region(state[0], places)
         for tile, place in enumerate(places):
-            for cell in beside[place]:
-                if not taken >> cell & 1:
-                    yield (*places[:tile], cell, *places[tile + 1 :])
+            for cell in self.beside[place]:
+                if reached >> cell & 1:
+                    yield self.abstract(place, (*places[:tile], cell, *places[tile + 1 :]))
 
-    def table(homes: Cells) -> ferryman.Distances:
-        return ferryman.distances(
-            Problem(start=homes, goal=homes, neighbors=neighbors, reversible=True)
+    def table(self, home: Cells) -> ferryman.Distances:
+        problem = Problem(start=home, goal=home, neighbors=self.neighbors, reversible=True)
+        return ferryman.distances(problem)
+
+
+def pattern_heuristic(goal: Cells, width: int) -> Heuristic:
+    size, gap = len(goal), goal.index(0)
+    patterns = Patterns(size, width)
+    same = tuple(range(size))
+    flipped = tuple(cell + width - 1 - 2 * (cell % width) for cell in same)
+    transposed = tuple(cell % width * width + cell // width for cell in same)
+    views = [same, flipped]
+    partitions = [_partition(size, width, gap)]
+    if size == width * width:
+        views += [transposed, tuple(flipped[cell] for cell in transposed)]
+        partitions.append(
+            [
+                tuple(transposed[cell] for cell in group)
+                for group in _partition(size, width, transposed[gap])
+            ]
         )
+    tables: dict[Cells, ferryman.Distances] = {}
 
-    groups = tuple((homes, table(homes)) for homes in _partition(size, width, goal.index(0)))
+    def lookup(group: Cells) -> tuple[ferryman.Distances, Cells, Cells]:
+        """A table, the mirror to see the board in, and the tiles: mirror images share a table."""
+        homes = {
+            patterns.abstract(view[gap], tuple(sorted(view[cell] for cell in group))): view
+            for view in reversed(views)
+        }
+        home = min(homes)
+        if home not in tables:
+            tables[home] = patterns.table(home)
+        view = homes[home]
+        return tables[home], view, tuple(goal[view.index(cell)] for cell in home[1:])
 
-    # A board mirrored in a diagonal through the gap's home is just as far from the goal,
-    # so the same tables give a second opinion.
-    views = [tuple(range(size))]
-    if size == width * width and goal.index(0) % (width + 1) == 0:
-        views.append(tuple(cell % width * width + cell // width for cell in range(size)))
-    mirrors = tuple(views)
+    sums = tuple(tuple(map(lookup, partition)) for partition in partitions)
 
-    def heuristic(tiles: Cells) -> float:
+    def heuristic(board: Cells) -> float:
         where = [0] * size
-        for cell, tile in enumerate(tiles):
+        for cell, tile in enumerate(board):
             where[tile] = cell
         return max(
             sum(
-                moves_home[tuple(mirror[where[goal[mirror[home]]]] for home in homes)]
-                for homes, moves_home in groups
+                table[patterns.abstract(view[where[0]], tuple(view[where[t]] for t in tiles))]
+                for table, view, tiles in lookups
             )
-            for mirror in mirrors
+            for lookups in sums
         )
 
     return heuristic
