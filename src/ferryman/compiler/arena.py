@@ -60,7 +60,7 @@ def same_format(old: Value | None, new: Value) -> bool:
     if isinstance(old, Choice) and isinstance(new, Choice):
         return new.table.starts_with(old.table)
     if isinstance(old, Record) and isinstance(new, Record) and len(old.items) == len(new.items):
-        return all(map(same_format, old.items, new.items))
+        return all(map(same_format, old.items, new.items, strict=True))
     return False
 
 

@@ -21,6 +21,7 @@ class Context:
     def begin(self, checked: bool) -> None:
         self.checked = checked
         self.needs: set[Hashable] = set()  # guesses that proved wrong
+        self.paths: dict[Hashable, object] = {}  # a name for each chain of calls
         self.begin_afresh()
 
     def begin_afresh(self) -> None:
@@ -36,6 +37,7 @@ class Context:
         self.passes: object = object()
         self.stable = True
         self.widest_integer = 64
+        self.handlers: list[tuple[type | tuple[type, ...], Label]] = []  # innermost first
         self.on_miss: Label | None = None
         self.unordered: list[UnorderedLoop] = []
         self.obstacles: list[Obstacle] = []
@@ -99,15 +101,24 @@ class Context:
 context = Context()
 
 
-def guard(condition: Int, reason: str) -> None:
-    """Escape unless the condition holds."""
+def handler_for(raises: type | None) -> Label | None:
+    catchers = (label for kinds, label in context.handlers if raises and issubclass(raises, kinds))
+    return next(catchers, None)
+
+
+def guard(condition: Int, reason: str, raises: type | None = None) -> None:
+    """Escape unless the condition holds. Name what Python `raises` only where that is certain."""
     if condition.hi == 0:
-        fail(reason)
-    if condition.lo == 0:
+        fail(reason, raises)
+    if condition.lo == 0 and (handler := handler_for(raises)):
+        handler.jump_unless(condition)
+    elif condition.lo == 0:
         ir.exit_unless(condition.at(1), context.result_for(context.locate(reason, "", False)))
 
 
-def fail(reason: str) -> NoReturn:
+def fail(reason: str, raises: type | None = None) -> NoReturn:
     """Escape, so that Python can raise the real exception or do the real thing."""
+    if handler := handler_for(raises):
+        handler.jump()
     ir.block.end = f"ret i64 {context.result_for(context.locate(reason, '', False))}"
     raise Unreachable

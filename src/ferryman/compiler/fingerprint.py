@@ -99,15 +99,14 @@ class Survey:
         if isinstance(thing, dict):
             parts = [list(thing), list(dict.values(thing)), getattr(thing, "default_factory", None)]
         elif isinstance(thing, set | frozenset):
-            parts = [sorted(map(fingerprint, thing))]
-            self.queue.extend(sorted(set(map(type, thing)), key=repr))
+            parts = sorted(thing, key=repr)  # the order of iteration varies between processes
         elif isinstance(thing, list | tuple | deque):
             parts = list(thing)
         elif is_library(kind):
             with suppress(TypeError, ValueError):
                 view = memoryview(thing)
                 return [view.format, view.shape, view.tobytes()]
-            if kind.__repr__ is not object.__repr__ and " at 0x" not in (text := repr(thing)):
+            if " at 0x" not in (text := repr(thing)):
                 parts = [text]
             with suppress(Exception):
                 parts += [thing.getstate()]  # a random generator

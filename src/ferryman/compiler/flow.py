@@ -1,6 +1,7 @@
 """Branches, and the merging of variables where paths meet."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from types import TracebackType
 from typing import Any
 
@@ -14,6 +15,8 @@ from .shapes.integer import Int
 from .shapes.memory import Column
 from .shapes.references import Reference
 from .shapes.union import Union
+
+clock = count(1)  # orders the making of labels and the starting of frames
 
 
 class Edge:
@@ -44,6 +47,7 @@ class Label:
         self.shape = shape  # given when every path brings exactly this shape
         self.edges: list[Edge] = []
         self.depth = len(context.unordered)
+        self.made = next(clock)
 
     def __enter__(self) -> None:
         pass
@@ -92,7 +96,7 @@ class Label:
 
 def is_variable(slot: Any) -> bool:
     """Whether this is a local of a function that is still running."""
-    return type(slot) is tuple and slot[0].active
+    return type(slot) is tuple and slot[0].started > 0
 
 
 def slot_site(slot: Any) -> Any:

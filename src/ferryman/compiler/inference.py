@@ -78,7 +78,7 @@ class Inference:
         lo, hi = min(numbers), max(numbers)
         early = numbers[: (len(numbers) + 1) // 2]
         sinking, rising = lo < min(early), hi > max(early)
-        if 0 < lo and (sinking or hi.bit_length() == (hi - lo).bit_length()):
+        if lo > 0 and (sinking or hi.bit_length() == (hi - lo).bit_length()):
             lo, sinking = 0, False
         bits = (hi - lo).bit_length()
         if rising or sinking:
@@ -146,7 +146,7 @@ class Inference:
         points = product(*[map(axis.decode, range(axis.count)) for axis in axes])
         return [shape.build(p) if isinstance(shape, Record) else p[0] for p in points]
 
-    def record(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+    def record(self, kind: Any, things: Sequence[Any], name: str, depth: int) -> Value:
         is_python_class = kind.__new__ is object.__new__ and hasattr(kind, "__firstlineno__")
         if not (is_python_class or hasattr(kind, "__dataclass_fields__")):
             raise refusal(name, f"is a {kind.__name__}", "Use a tuple, string or frozen dataclass")
@@ -170,7 +170,7 @@ def refusal(name: str, fault: str, advice: str) -> NotCompilable:
     return NotCompilable(f'`{name}` {fault}. {advice}, or pass engine="python".')
 
 
-def is_symbol(kind: type) -> bool:
+def is_symbol(kind: Any) -> bool:
     """Whether its instances are equal only to themselves."""
     return kind is type(None) or kind.__eq__ is object.__eq__
 
@@ -197,12 +197,12 @@ def are_alike(columns: Sequence[Sequence[Any]]) -> bool:
     return any(len(sizes) != 1 for sizes in fixed) or all(sizes == fixed[0] for sizes in fixed)
 
 
-def in_order(things: list[Any]) -> Table:
+def in_order(things: Sequence[Any]) -> Table:
     """A table that does not depend on the order of meeting, or on the process's hash seed."""
     try:
         return Table(sorted(things))
     except TypeError:
-        plain = all(type(thing).__repr__ is not object.__repr__ for thing in things)
+        plain = all(" at 0x" not in repr(thing) for thing in things)
         return Table(sorted(things, key=repr) if plain else things)
 
 

@@ -1,16 +1,19 @@
-"""The text of one LLVM function, built a block at a time, with rollback and common subexpressions."""
+"""LLVM text, built a block at a time, with rollback and common subexpressions."""
 
 from collections.abc import Sequence
 
-ARENA_BYTES = 2 << 20
+ARENA_BYTES = 4 << 20  # on the stack, which is 8 MiB or more in every thread
+SCRATCH_BYTES = 4096
 LOOP_FUEL = 1 << 24
 UNROLL_BUDGET = 500  # instructions that one unrolled loop may cost
+SHARED = "ptr %fuel, ptr %used, i64 %arena, i64 %scratch"  # what subroutines are handed
 
 
 class Block:
-    __slots__ = ("dominators", "end", "label", "lines", "live", "number")
+    __slots__ = ("dominators", "end", "function", "label", "lines", "live", "number")
 
-    def __init__(self, number: int, dominators: int) -> None:
+    def __init__(self, number: int, dominators: int, function: str) -> None:
+        self.function = function
         self.number = number
         self.label = f"%b{number}"
         self.dominators = dominators | 1 << number
@@ -33,12 +36,12 @@ class Builder:
         self.computed: dict[str, tuple[str, int]] = {}
         self.block = self.new_block()
 
-    def new_block(self, *sources: Block) -> Block:
+    def new_block(self, *sources: Block, function: str = "@entry") -> Block:
         dominators = -1 if sources else 0
         for source in sources:
             dominators &= source.dominators
         self.blocks_made += 1
-        block = Block(self.blocks_made, dominators)
+        block = Block(self.blocks_made, dominators, sources[0].function if sources else function)
         self.blocks.append(block)
         return block
 
@@ -99,6 +102,16 @@ class Builder:
         self.computed[key] = condition, self.block.number
         self.size += 1
 
+    def begin_subroutine(self, name: str) -> None:
+        self.uses_arena = True
+        self.block = self.new_block(function=name)
+
+    def call_subroutine(self, name: str, depth: str) -> str:
+        return self.read(f"call i64 {name}({SHARED}, i64 {depth})")
+
+    def pass_on_escape(self, result: str) -> None:
+        self.fork(self.compute(f"icmp sge i64 {result}, 0")).end = f"ret i64 {result}"
+
     def mark(self) -> tuple[Block, int, int]:
         """A point that `rewind` can return to."""
         mark = self.block, len(self.blocks), self.size
@@ -114,21 +127,23 @@ class Builder:
 
     def text(self, parameters: int) -> str:
         signature = ", ".join(f"i64 %p{i}" for i in range(parameters))
-        lines = [*sorted(self.declarations), f"define i64 @entry({signature}) nounwind {{"]
-        lines += ["%fuel = alloca i64", f"store i64 {LOOP_FUEL}, ptr %fuel"]
+        entry = [f"define i64 @entry({signature}) nounwind {{", "%fuel = alloca i64"]
+        entry.append(f"store i64 {LOOP_FUEL}, ptr %fuel")
         if self.uses_arena:
-            lines += [
-                f"%memory = alloca [{ARENA_BYTES} x i8], align 16",
-                "%arena = ptrtoint ptr %memory to i64",
-                "%used = alloca i64",
-                "store i64 0, ptr %used",
-            ]
-        lines.append("br label %b1")
+            for name, size in ("arena", ARENA_BYTES), ("scratch", SCRATCH_BYTES):
+                entry.append(f"%{name}.memory = alloca [{size} x i8], align 16")
+                entry.append(f"%{name} = ptrtoint ptr %{name}.memory to i64")
+            entry += ["%used = alloca i64", "store i64 0, ptr %used"]
+        functions = {"@entry": [*entry, "br label %b1"]}
         for block in self.blocks:
-            lines += [f"b{block.number}:", *block.lines, block.end or "unreachable"]
-        lines += [f"x{-result}:\nret i64 {result}" for result in sorted(self.exits)]
-        lines += ["}", "!0 = !{}", '!1 = !{!"branch_weights", i32 2000, i32 1}']
-        return "\n".join(lines)
+            if block.function not in functions:
+                opening = f"define internal i64 {block.function}({SHARED}, i64 %depth) nounwind {{"
+                functions[block.function] = [opening]
+            functions[block.function] += [f"b{block.number}:", *block.lines, block.end or ""]
+        closing = [*[f"x{-result}:\nret i64 {result}" for result in sorted(self.exits)], "}"]
+        lines = [line for body in functions.values() for line in (*body, *closing)]
+        metadata = "!0 = !{}", '!1 = !{!"branch_weights", i32 2000, i32 1}'
+        return "\n".join([*sorted(self.declarations), *lines, *metadata])
 
 
 ir = Builder()

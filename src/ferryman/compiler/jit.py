@@ -29,7 +29,7 @@ from .shapes.base import Const, Value
 from .shapes.integer import machine_word
 from .shapes.references import Foreign
 
-MOST_PASSES = 16
+MOST_PASSES = 24
 RECURSION_ROOM = 20_000  # each inlined call costs the compiler some tens of Python frames
 
 _lock = threading.RLock()

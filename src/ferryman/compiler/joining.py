@@ -64,7 +64,7 @@ def family(value: Value) -> Hashable:
     if isinstance(value, Record) and value.names is not None:
         return value.kind, value.names
     if isinstance(value, STRUCTURED):
-        return value.kind  # type: ignore[no-any-return]
+        return value.kind
     return value.key
 
 
@@ -79,7 +79,7 @@ def takes_constants(case: Value) -> bool:
 
 def table_shape(table: Table) -> Value:
     if table.kinds in ({int}, {bool}):
-        return Int("", int(min(table.things)), int(max(table.things)), *table.kinds)
+        return Int("", int(min(table.things)), int(max(table.things)), type(table.things[0]))
     return Float("") if table.kinds == {float} else Choice(table.distinct())
 
 

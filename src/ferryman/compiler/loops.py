@@ -1,4 +1,4 @@
-"""Loops: unrolled when short, and otherwise emitted again until their variables' shapes are stable."""
+"""Loops: unrolled when short, and otherwise emitted again until their shapes are stable."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,8 +19,18 @@ MOST_ATTEMPTS = 12
 
 def repeat(step: Callable[[Int], None], carried: dict[Any, Value] | None = None) -> None:
     """Loop until `step` jumps out. It is given the number of turns so far."""
-    learned: dict[Any, Value] = context.remember(("loop", context.site), dict)
-    carried = dict(carried or {})
+    # Converting a variable can take a loop of its own, which must not inherit these lessons.
+    key = "loop", context.site
+    learned: dict[Any, Value] = context.memo.pop(key, {})
+    try:
+        repeat_from(learned, step, dict(carried or {}))
+    finally:
+        context.memo[key] = learned
+
+
+def repeat_from(
+    learned: dict[Any, Value], step: Callable[[Int], None], carried: dict[Any, Value]
+) -> None:
     if learned:
         sites = ((slot, flow.slot_site(slot)) for slot in context.variables if is_named(slot))
         carried |= {slot: learned[site] for slot, site in sites if site in learned}

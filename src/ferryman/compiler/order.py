@@ -32,13 +32,11 @@ class UnorderedLoop:
             return False
         if not all(isinstance(value, Const) for _, value, _ in self.exits):
             return False
-        endings = [variables for *_, variables in self.exits] + [after or {}]
         for slot, events in self.events.items():
             if isinstance(slot, Site):
                 outlives = slot not in self.fresh
             else:
-                kept = flow.is_variable(slot) and any(slot in ending for ending in endings)
-                outlives = slot in self.before or kept
+                outlives = slot in self.before or self.is_kept(slot, after)
             if events == {READ} or not outlives:
                 continue
             if len(events) > 1 or WRITE in events:
@@ -48,6 +46,12 @@ class UnorderedLoop:
             if APPEND in events and isinstance(slot, Site):
                 slot.root.lose_order()
         return True
+
+    def is_kept(self, slot: Any, after: Variables | None) -> bool:
+        if not flow.is_variable(slot):
+            return False
+        leaves = any(slot in kept and slot[0].started < to.made for to, _, kept in self.exits)
+        return leaves or slot in (after or {})
 
     def is_set_only_on_leaving(self, slot: Any, after: Variables | None) -> bool:
         values = [variables.get(slot) for *_, variables in self.exits]

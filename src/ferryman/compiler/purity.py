@@ -3,8 +3,8 @@
 import dis
 import itertools
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
-from types import FunctionType
+from collections.abc import ItemsView, Iterator, KeysView, ValuesView
+from types import FunctionType, MappingProxyType
 from typing import Any
 
 from .fingerprint import Survey, codes_in, is_library
@@ -77,7 +77,7 @@ def changes_receiver(kind: type, name: str) -> bool:
 def is_pure_method(kind: type, name: str) -> bool:
     if changes_receiver(kind, name):
         return False
-    views = type({}.keys()), type({}.values()), type({}.items()), type(type.__dict__)
+    views = KeysView, ValuesView, ItemsView, MappingProxyType
     module = kind.__module__
     return issubclass(kind, IMMUTABLE + CONTAINERS + views) or module in PURE_MODULES
 
@@ -104,7 +104,7 @@ def is_plain_thing(thing: Any) -> bool:
 
 
 def may_loop_or_write(function: FunctionType) -> bool:
-    """Whether it assigns a global or has a `while`, which may not end for an argument never used."""
+    """Whether it assigns a global, or has a `while` that an unused argument may never end."""
     for code in codes_in(function.__code__):
         instructions = list(dis.get_instructions(code))
         starts = {i.offset for i in instructions if i.opname == "FOR_ITER"}
@@ -124,8 +124,7 @@ def fingerprint_if_pure(*things: Any) -> bytes | None:
         is_pure_library(thing)
         or thing is next
         or (isinstance(thing, type) and issubclass(thing, BaseException))
-        or getattr(thing, "__module__", "") == "builtins"
-        and isinstance(thing, type)
+        or (getattr(thing, "__module__", "") == "builtins" and isinstance(thing, type))
         or thing.__name__ in PURE_MODULES
         for thing in survey.library
     )

@@ -17,7 +17,7 @@ from ..shapes.floating import to_float
 from ..shapes.integer import literal
 from ..shapes.record import Record, instance
 from ..shapes.references import Foreign, Method, Reference
-from . import calls, foreign, numbers, sequences, tabulate
+from . import calls, foreign, instances, numbers, sequences, tabulate
 
 MISSING = object()
 
@@ -104,6 +104,8 @@ def attribute(value: Value, name: str) -> Value:
         return flow.split(value, lambda case: attribute(case, name))
     if isinstance(value, Foreign) and (field := foreign.field(value, name)):
         return field
+    if kind is super:
+        return inherited(value.parts[0], value.parts[1], name)
     symbolic = isinstance(value, Const | Choice)
     if symbolic and issubclass(kind, ModuleType | type):
         if isinstance(value, Const) and kind is ModuleType and name in vars(value.thing):
@@ -136,6 +138,8 @@ def attribute(value: Value, name: str) -> Value:
         return calls.call(fallback, [value, Const(name)])
     if symbolic:
         return tabulate.table_of(getattr, value, Const(name))
+    if name == "__dict__" and isinstance(inside := sharing.contents(value), Record):
+        return instances.fields_as_dict(inside)
     if name == "__class__":
         return Const(kind)
     if found is MISSING:
@@ -143,6 +147,16 @@ def attribute(value: Value, name: str) -> Value:
     if hasattr(found, "__get__"):
         return tabulate.table_of(getattr, value, Const(name))
     return Const(found)
+
+
+def inherited(after: Any, receiver: Value, name: str) -> Value:
+    """`super().name`"""
+    ancestors = receiver.kind.__mro__
+    later = ancestors[ancestors.index(after.thing) + 1 :] if after.thing in ancestors else ()
+    found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)
+    if not isinstance(found, FunctionType) and found not in registry.IMPLEMENTATIONS:
+        raise Unsupported(f"Compiled code cannot find `{name}` through `super`.")
+    return Method(Const(found), receiver)
 
 
 def own_field(value: Value, name: str) -> Value | None:

@@ -1,10 +1,10 @@
-"""Calling anything: by inlining its source, by a table that Python fills in, or through the prelude."""
+"""Calling anything: by inlining, by a table that Python fills in, or through the prelude."""
 
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from .. import flow, purity, sharing
 from ..context import context, fail
@@ -48,7 +48,7 @@ def call_into(callee: Value, arguments: Sequence[Value], keywords: Keywords, use
     if isinstance(callee, Const) and isinstance(callee.thing, MethodType):
         callee = Method(Const(callee.thing.__func__), Const(callee.thing.__self__))
     if isinstance(callee, Method) and isinstance(callee.function, Value):
-        callee, arguments = callee.function, [callee.receiver, *arguments]
+        arguments, callee = [callee.receiver, *arguments], callee.function
     if isinstance(callee, Closure) or (isinstance(callee, Const) and is_users(callee.thing)):
         inlining.inline(callee, arguments, keywords, use)
     else:
@@ -64,7 +64,7 @@ def is_users(thing: Any) -> bool:
 def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
     if isinstance(thing, FunctionType) and registry.is_prelude(thing):
         if thing in registry.PRIMITIVES:
-            return registry.PRIMITIVES[thing](*arguments, **keywords)
+            return cast("Value", thing(*arguments, **keywords))
         return inlining.inline(Const(thing), arguments, keywords)
     if is_users(thing) or (isinstance(thing, FunctionType) and thing.__module__ == "functools"):
         return inline_or_tabulate(thing, arguments, keywords)

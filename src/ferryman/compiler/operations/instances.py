@@ -30,7 +30,11 @@ def construct(kind: Any, arguments: Sequence[Value], keywords: Keywords) -> Valu
         if len(given) < len(kind._fields):
             fail(f"{kind.__name__} needs more arguments.")
         return Record(kind, [given[name] for name in kind._fields])
-    if has_own_new or kind.__new__ is not object.__new__ or getattr(kind, "__abstractmethods__", 0):
+    if (
+        has_own_new
+        or kind.__new__ is not object.__new__
+        or getattr(kind, "__abstractmethods__", None)
+    ):
         raise Unsupported(f"Compiled code cannot make a {kind.__name__}.", "Use a dataclass")
     made = Reference(instance(kind, {}))
     if attributes.is_generated(kind, "__init__"):
@@ -87,6 +91,23 @@ def fill_dataclass(made: Reference, arguments: Sequence[Value], keywords: Keywor
     made.replace(instance(made.kind, given))
     if finish := attributes.special(made, "__post_init__"):
         calls.call(finish, [made])
+
+
+def fields_as_dict(inside: Record) -> Value:
+    """`vars()`, to be compared or looked into. Its order is not the instance's."""
+    keys, values = Const(inside.names), Record(tuple, inside.items)
+    return instance(FieldView, {"names": keys, "values": values})
+
+
+class FieldView:
+    names: tuple[str, ...]
+    values: tuple[Any, ...]
+
+    def __eq__(self, other: Any) -> Any:
+        return self.names == other.names and self.values == other.values
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[self.names.index(name)]
 
 
 def replaced(value: Value, changes: Keywords) -> Value:

@@ -1,6 +1,6 @@
 """Looping over any iterable: the loop's body is a function that emits one turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .. import arena, flow, loops, order, sharing
 from ..context import context, fail, guard
@@ -46,7 +46,7 @@ def peek(items: Value) -> Value:
     return items.contents if isinstance(items, Reference) else items
 
 
-def each_position(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
+def each_position(items: Value, body: Callable[[Int], None], budget: int = UNROLL_BUDGET) -> None:
     inside = peek(items)
     if isinstance(inside, Record) and not all(isinstance(x, Const) for x in inside.items):
         budget *= UNROLL_RECORDS

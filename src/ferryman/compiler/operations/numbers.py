@@ -114,7 +114,7 @@ def real_arithmetic(operation: Operator, a: Number, b: Number) -> Any:
             return power(a, b)
     x, y = to_float(a), to_float(b)
     if operation in (operator.truediv, operator.mod, operator.floordiv):
-        guard(y.compare("une", float_literal(0.0)), "This divides by zero.")
+        guard(y.compare("une", float_literal(0.0)), "This divides by zero.", ZeroDivisionError)
     if operation in FLOAT_INSTRUCTIONS:
         return x.combine(FLOAT_INSTRUCTIONS[operation], y)
     if operation in FLOAT_PRELUDE:
@@ -141,7 +141,7 @@ def complex_arithmetic(operation: Operator, a: Value, b: Value) -> Value:
         return make_complex(real_arithmetic(operation, p, r), real_arithmetic(operation, q, s))
     if operation is operator.mul and all(isinstance(part, Int) for part in (p, q, r, s)):
         pr, qs, ps, qr = (
-            integer(x * y).checked(-EXACT, EXACT, TOO_LARGE)  # type: ignore[operator]
+            (integer(x) * integer(y)).checked(-EXACT, EXACT, TOO_LARGE)
             for x, y in ((p, r), (q, s), (p, s), (q, r))
         )
         return make_complex(pr - qs, ps + qr)

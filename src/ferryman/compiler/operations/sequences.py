@@ -7,10 +7,10 @@ from itertools import accumulate, chain
 from typing import Any
 
 from .. import arena, conforming, flow, joining, sharing
-from ..context import context, fail
+from ..context import context, fail, guard
 from ..obstacles import Unsupported
 from ..prelude import sequences as prelude
-from ..shapes.base import Const, Value, describe, with_leaves, leaves
+from ..shapes.base import Const, Value, describe, leaves, with_leaves
 from ..shapes.bits import count_bits
 from ..shapes.bitset import BitSet
 from ..shapes.choice import Choice, Table, simplified, things_of
@@ -143,10 +143,8 @@ def checked_index(items: Value, index: Value) -> Int:
     size, at = length(items), numbers.integer(index) + 0
     if at.lo < 0:
         at = at + size if at.hi < 0 else select(at < 0, at + size, at)
-    reason = "An index is out of range."
-    if size.known:
-        return at.checked(0, size.lo - 1, reason)
-    return at.checked_below(size, reason)
+    guard(at.is_below(size), "An index is out of range.", IndexError)
+    return at.assume(0, size.hi - 1)
 
 
 def item(items: Value, index: Value) -> Value:

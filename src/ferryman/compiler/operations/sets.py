@@ -1,6 +1,6 @@
 """Sets: a bit for each possible member where they can be listed, and otherwise a list in the arena.
 
-A set written out as `{a, b}` stays a record of its members, perhaps with repeats, until that matters.
+A set written out as `{a, b}` stays a record, perhaps with repeats, until that matters.
 """
 
 import operator

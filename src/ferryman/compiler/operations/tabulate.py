@@ -86,12 +86,14 @@ def attempt(function: Callable[..., Any], *values: Value, limit: int = SMALL) ->
     if not domain.is_finite or domain.size > limit:
         return None
     key = function, *[value.key for value in values], *domain.pattern
-    table, succeeded, error = context.remember(key, lambda: fill(function, domain, values), values)
+    table, succeeded, errors = context.remember(key, lambda: fill(function, domain, values), values)
+    reason = f"This raises {' or '.join(kind.__name__ for kind in errors)}."
+    raises = errors[0] if len(errors) == 1 else None
     if table is None:
-        fail(error)
+        fail(reason, raises)
     index = domain.index()
     if succeeded:
-        guard(succeeded[index].truth(), error)
+        guard(succeeded[index].truth(), reason, raises)
     return table.pick(index)
 
 
@@ -106,21 +108,22 @@ def table_of(function: Callable[..., Any], *values: Value) -> Value:
 
 def fill(
     function: Callable[..., Any], domain: Domain, values: Sequence[Value]
-) -> tuple[Table | None, Column | None, str]:
+) -> tuple[Table | None, Column | None, list[type]]:
     results: list[Any] = []
     failures: list[int] = []
-    reason, deadline = "", time.monotonic() + MOST_SECONDS
+    errors: dict[type, None] = {}
+    deadline = time.monotonic() + MOST_SECONDS
     for row in zip(*map(domain.column, values), strict=True) if values else [()]:
         try:
             results.append(function(*row))
         except Exception as error:
-            reason = reason or f"This raises {type(error).__name__}."
+            errors[type(error)] = None
             failures.append(len(results))
             results.append(None)
         if len(results) % 16 == 0 and time.monotonic() > deadline:
             raise Unsupported("Working this out for every possible argument takes too long.")
     if len(failures) == len(results):
-        return None, None, reason
+        return None, None, list(errors)
     succeeded = [1] * len(results)
     for at in failures:
         succeeded[at] = 0
@@ -130,4 +133,4 @@ def fill(
     table = Table(results)
     if any(issubclass(kind, Iterator) for kind in table.kinds):
         raise Unsupported("Compiled code cannot use this kind of iterator.")
-    return table, Column(succeeded) if failures else None, reason
+    return table, Column(succeeded) if failures else None, list(errors)

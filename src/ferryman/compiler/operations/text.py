@@ -1,4 +1,4 @@
-"""Formatting. Most formatted text only names a move, so it is not built unless something reads it."""
+"""Formatting. Most such text only names a move, so it is not built unless something reads it."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -17,10 +17,11 @@ from ..shapes.union import Union
 from . import attributes, calls, iteration, operators, tabulate
 
 FORMATTERS = "__str__", "__repr__", "__format__"
+MOST_RESTARTS = 4  # after which all text is built
 
 
 def is_wanted() -> bool:
-    return context.site in context.needs
+    return context.site in context.needs or len(context.needs) > MOST_RESTARTS
 
 
 def unread() -> Text:

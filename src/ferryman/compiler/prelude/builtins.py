@@ -117,7 +117,8 @@ def total_of(items: Any, /, start: Any = 0) -> Any:
             total = rough
         else:
             total += item
-            floating = type(item) is float
+            if type(item) is float:
+                floating = True
     return total + lost if floating and lost and math.isfinite(lost) else total
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from . import native
 from .registry import MISSING, implements, methods_of
 
-KEYS, VALUES, ITEMS = type({}.keys()), type({}.values()), type({}.items())
+SAMPLE: dict[Any, Any] = {}
+KEYS, VALUES, ITEMS = type(SAMPLE.keys()), type(SAMPLE.values()), type(SAMPLE.items())
 
 
 def empty(kind: Any, default: Any = None) -> Any:
@@ -106,9 +107,12 @@ class Dict:
         del self._ferry_keys[place], self._ferry_values[place]
 
     def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
-        if default is not MISSING and key not in self:
+        native.changing(self)
+        if key not in self:
+            if default is MISSING:
+                raise KeyError
             return default
-        value = value_at(self, self._ferry_keys.index(key))
+        value = self[key]
         del self[key]
         return value
 

@@ -39,6 +39,16 @@ def contains(items: Value, item: Value) -> Value:
     return simplified(comparison.contains(items, item))
 
 
+@implements(vars, folds=False)
+def fields_of(value: Any) -> Any:
+    return value.__dict__
+
+
+@implements(object.__init__)
+def no_initialisation(_: Any) -> None:
+    pass
+
+
 @implements(operator.not_)
 def negation(value: Any) -> Any:
     return not value
@@ -96,7 +106,7 @@ def deep_copy(value: Any) -> Any:
 def copied_throughout(value: Any) -> Any:
     if isinstance(value, list | deque) or (type(value) is tuple and native.holds_mutable(value)):
         if not native.holds_mutable(value):
-            return value.copy()
+            return copy.copy(value)
         return native.retyped(type(value), [copied_throughout(item) for item in value])
     if isinstance(value, dict):
         return {key: copied_throughout(item) for key, item in value.items()}

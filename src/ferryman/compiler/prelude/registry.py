@@ -11,7 +11,7 @@ MISSING: Any = object()  # for an argument that was not given
 
 IMPLEMENTATIONS: dict[Any, Any] = {}
 METHODS: dict[tuple[type, str], Any] = {}
-PRIMITIVES: dict[Any, Callable[..., Any]] = {}
+PRIMITIVES: set[Any] = set()
 NEVER_FOLDED: set[Any] = set()
 
 # What the prelude reads from a local dict, and how Python gets the same from a constant one.
@@ -49,5 +49,5 @@ def methods_of[C](*kinds: type) -> Callable[[C], C]:
 
 def primitive(function: Callable[..., Any]) -> Any:
     """A function that is called while compiling, with shapes for arguments, and emits code."""
-    PRIMITIVES[function] = function
+    PRIMITIVES.add(function)
     return function

@@ -109,7 +109,8 @@ class Const(Value):
 
     @property
     def key(self) -> Hashable:
-        return identity(self.thing)
+        key: Hashable = identity(self.thing)
+        return key
 
 
 class Text(Value):
@@ -131,7 +132,7 @@ LOST = Value()  # in a variable that holds different functions or generators on 
 ATOMS = frozenset({int, str, bool, bytes, type(None), range})
 
 
-def identity(thing: Any) -> Hashable:
+def identity(thing: Any) -> Any:
     """Equal only for objects that no pure code can tell apart: 1, 1.0 and True all differ."""
     kind = type(thing)
     if kind in ATOMS:

@@ -161,7 +161,9 @@ class Choice(Value):
 
 
 def same_types(a: Any, b: Any) -> bool:
-    return type(a) is type(b) and (not isinstance(a, tuple) or all(map(same_types, a, b)))
+    return type(a) is type(b) and (
+        not isinstance(a, tuple) or all(map(same_types, a, b, strict=True))
+    )
 
 
 def listing(things: Sequence[Any]) -> str:

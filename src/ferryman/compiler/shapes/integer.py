@@ -1,4 +1,4 @@
-"""Exact integers and booleans. Each carries an interval, which sets its width and removes checks."""
+"""Exact integers and booleans. Each has an interval, which sets its width and removes checks."""
 
 import operator
 from collections.abc import Callable, Hashable
@@ -106,23 +106,24 @@ class Int(Leaf):
         return Int(self.at(width_for(lo, hi)), lo, hi, open=self.open and hi - lo >> 61 > 0)
 
     def within(self, lo: int, hi: int) -> Int:
-        if self.hi < lo or hi < self.lo:
+        if self.hi < lo or hi < self.lo or hi < lo:
             return FALSE
         if lo <= self.lo or self.hi <= hi:
             return (self >= lo) & (self <= hi)
         offset = ir.compute(f"sub i{self.width} {self.reg}, {literal(lo).at(self.width)}")
         return flag(f"icmp ule i{self.width} {offset}, {literal(hi - lo).at(self.width)}")
 
-    def checked(self, lo: int, hi: int, reason: str) -> Int:
-        guard(self.within(lo, hi), reason)
+    def checked(self, lo: int, hi: int, reason: str, raises: type | None = None) -> Int:
+        guard(self.within(lo, hi), reason, raises)
         return self.assume(lo, hi)
 
-    def checked_below(self, size: Int, reason: str) -> Int:
+    def is_below(self, size: Int) -> Int:
+        """Whether this is in range(size)."""
+        if size.known:
+            return self.within(0, size.lo - 1)
         if self.lo < 0 and self.width == size.width == 64:
-            guard(flag(f"icmp ult i64 {self.at(64)}, {size.at(64)}"), reason)
-        else:
-            guard((self >= 0) & (self < size), reason)
-        return self.assume(0, size.hi - 1)
+            return flag(f"icmp ult i64 {self.at(64)}, {size.at(64)}")
+        return (self >= 0) & (self < size)
 
     def truth(self) -> Int:
         return self if self.kind is bool else self.equals(0).negated()
@@ -352,7 +353,7 @@ def bitwise(name: str, a: Int, b: Int) -> Int:
 
 def divide(a: Int, b: Int, remainder: bool) -> Int:
     """Python's division, which rounds down and gives the remainder the divisor's sign."""
-    guard(b.truth(), "This divides by zero.")
+    guard(b.truth(), "This divides by zero.", ZeroDivisionError)
     if a.known and b.known:
         return literal(a.lo % b.lo if remainder else a.lo // b.lo)
     if b.known and b.lo > 0 and b.lo & (b.lo - 1) == 0:

@@ -61,7 +61,7 @@ def allocate(size: Int) -> Int:
     ir.uses_arena = True
     used = Int(ir.read("load i64, ptr %used"), 0, ARENA_BYTES)
     after = used + size
-    guard(after <= ARENA_BYTES, "The lists built for one state need over 2 MiB.")
+    guard(after <= ARENA_BYTES, "The lists built for one state need over 4 MiB.")
     ir.do(f"store i64 {after.at(64)}, ptr %used")
     return offset_by(machine_word("%arena"), used)
 

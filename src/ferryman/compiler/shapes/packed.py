@@ -95,7 +95,7 @@ class Packed(Value):
         return self.changed(word, self.length + other.length)
 
     def reversed(self) -> Packed:
-        if self.length.hi <= 1 or self.word.known and self.word.lo == 0:
+        if self.length.hi <= 1 or (self.word.known and self.word.lo == 0):
             return self
         word, count = reverse_fields(self.word, self.step, self.length.hi)
         return self.changed(word >> (count - self.length) * self.step)

@@ -93,7 +93,7 @@ def instance(kind: type, attributes: dict[str, Value]) -> Record:
     return Record(kind, [attributes[name] for name in names], names)
 
 
-def build_sequence(kind: type, things: Sequence[Any]) -> Any:
+def build_sequence(kind: Any, things: Sequence[Any]) -> Any:
     if kind is str:
         return "".join(things)
     return tuple.__new__(kind, things) if issubclass(kind, tuple) else kind(things)

@@ -1,6 +1,7 @@
 """Values with an identity: mutable objects, functions, generators and C structures."""
 
 from collections.abc import Callable, Hashable, Sequence
+from types import FunctionType, GeneratorType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from ..context import context
@@ -43,7 +44,7 @@ class Reference(Value):
 class Closure(Value):
     """A lambda or nested function."""
 
-    kind = type(lambda: 0)
+    kind = FunctionType
 
     def __init__(self, routine: Routine, parent: Frame, defaults: dict[str, Value]) -> None:
         self.routine = routine
@@ -54,7 +55,7 @@ class Closure(Value):
 class Generator(Value):
     """An iterator that pushes its items into the body of the loop over it, once."""
 
-    kind = type(x for x in ())
+    kind = GeneratorType
 
     def __init__(self, run: Callable[[Body], None]) -> None:
         self.run = run
@@ -64,7 +65,7 @@ class Generator(Value):
 class Method(Value):
     """A function with its first argument, or the name of a built-in type's method."""
 
-    kind = type(Value().decode)
+    kind = MethodType
 
     def __init__(self, function: Value | str, receiver: Value) -> None:
         self.function = function

@@ -44,12 +44,12 @@ def generator(outer: frames.Frame, node: Any) -> Value:
         iteration.each(items, turn)
 
     def run(use: Body) -> None:
-        frame.active = True
+        frame.started = next(flow.clock)
         try:
             with frame:
                 loop(0, first, use)
         finally:
-            frame.active = False
+            frame.started = 0
 
     return Generator(run)
 

@@ -70,6 +70,7 @@ class InAnyOrder:
 
     def __init__(self, use: Body) -> None:
         self.use = use
+        self.in_any_order = True
 
     def __call__(self, items: Value) -> None:
         self.use(calls.call(Const(intrinsics.any_order), [items]))
@@ -86,7 +87,7 @@ def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
             calls.call_into(callee, *arguments_of(frame, node), use)
     elif isinstance(node, ast.IfExp):
         either(frame, node, lambda arm: evaluate_into(frame, arm, use) or NONE)  # type: ignore[func-returns-value]
-    elif isinstance(node, ast.ListComp) and isinstance(use, InAnyOrder):
+    elif isinstance(node, ast.ListComp) and hasattr(use, "in_any_order"):
         use(comprehensions.generator(frame, node))
     else:
         use(evaluate(frame, node))
@@ -233,6 +234,9 @@ def arguments_of(frame: frames.Frame, node: ast.Call) -> tuple[list[Value], dict
 
 def call(frame: frames.Frame, node: ast.Call) -> Value:
     callee = evaluate(frame, node.func)
+    if isinstance(callee, Const) and callee.thing is super and not node.args:
+        first = inlining.positional_names(frame.routine.node.args)[0]
+        return instance(super, {"after": frame.read("__class__"), "self": frame.read(first)})
     return calls.call(callee, *arguments_of(frame, node))
 
 

@@ -17,6 +17,7 @@ from .source import Source, definition_of
 
 if TYPE_CHECKING:
     from ..shapes.references import Body
+    from .recursion import Subroutine
 
 
 class Routine:
@@ -37,8 +38,11 @@ class Routine:
             self.locals = usage.binds - usage.outer - usage.globals | set(parameters(node.args))
         else:
             self.locals = comprehension_names(node.generators)
+        self.free = usage.reads - self.locals | usage.outer
         self.walruses = usage.walruses
         self.forgettable = self.locals - usage.captures if self.body else self.locals
+        if usage.uses_super:
+            self.forgettable = self.forgettable - set(parameters(node.args)[:1])
         self.counters = usage.counters
         self.assigned_globals = usage.globals & usage.binds
         self.is_generator = usage.yields
@@ -72,14 +76,15 @@ class Frame:
         self.function = function  # the outermost one, whose globals and closure apply
         self.parent = parent
         self.caller = context.frame
-        self.path = context.remember(("path", context.site, routine), object)
+        self.path = context.paths.setdefault((context.site, routine), object())
         self.node: ast.AST = routine.node
-        self.active = True
+        self.started = 0  # by the clock, while it runs
         self.live_after = NO_NAMES
         self.loops: list[tuple[flow.Label, flow.Label, ast.stmt]] = []
         self.exit: flow.Label | None = None
         self.on_return: Body | None = None
         self.on_yield: Body | None = None
+        self.subroutine: Subroutine | None = None
         self.spent = [0, 0]  # instructions before it began, and recursive calls since
         self.interrupted: list[tuple[Frame | None, ast.AST]] = []
 
@@ -117,7 +122,7 @@ class Frame:
                 return (function.__closure__ or ())[free.index(name)].cell_contents
             if name in function.__globals__:
                 return function.__globals__[name]
-            return function.__builtins__[name]
+            return function.__builtins__[name]  # type: ignore[attr-defined]
         except KeyError, ValueError:
             fail(f"`{name}` is not defined.")
 

@@ -2,21 +2,22 @@
 
 import ast
 from collections.abc import Sequence
+from functools import wraps
 
 from .. import flow
 from ..context import context, fail
 from ..ir import ir
 from ..obstacles import Unsupported, writes_outside
-from ..operations import calls
+from ..operations import calls, iteration
 from ..prelude import dicts
 from ..shapes.base import Const, Value
 from ..shapes.record import Record
 from ..shapes.references import Body, Closure, Generator
-from . import frames, statements
+from . import frames, recursion, statements
 
 MOST_RECURSION_DEPTH = 40
-MOST_RECURSIVE_CALLS = 400
-RECURSION_BUDGET = 4000  # instructions
+MOST_RECURSIVE_CALLS = 60
+RECURSION_BUDGET = 600  # instructions
 MOST_INSTRUCTIONS = 150_000
 
 
@@ -36,23 +37,47 @@ def inline(
         defaults = {name: Const(thing) for name, thing in things.items()}
     values = bind(routine.node.args, arguments, keywords, defaults)
     frame = frames.Frame(routine, function, parent)
-    check_size(frame)
-    if not routine.is_generator:
-        frame.on_return = use
-        return run(frame, values)
+    if routine in context.needs:
+        result = recursion.call(frame, values)
+        if routine.is_generator:
+            items = result
+            result = Generator(lambda body: iteration.each(items, body))
+    else:
+        check_size(frame)
+        if not routine.is_generator:
+            frame.on_return = use and outside_handlers(use)
+            return run(frame, values)
+        result = generator_of(frame, values)
+    if use:
+        use(result)
+    return result
 
+
+def generator_of(frame: frames.Frame, values: dict[str, Value]) -> Value:
     def generate(body: Body) -> None:
-        frame.on_yield = body
+        frame.on_yield = outside_handlers(body)
         run(frame, values)
 
-    generator = Generator(generate)
-    if use:
-        use(generator)
-    return generator
+    return Generator(generate)
+
+
+def outside_handlers(use: Body) -> Body:
+    """The caller's code, emitted inside the callee, is still outside the callee's `try`."""
+    handlers = context.handlers
+
+    @wraps(use, assigned=())
+    def resumed(value: Value) -> None:
+        inner, context.handlers = context.handlers, handlers
+        try:
+            use(value)
+        finally:
+            context.handlers = inner
+
+    return resumed
 
 
 def run(frame: frames.Frame, values: dict[str, Value]) -> Value:
-    frame.active, frame.exit = True, flow.Label()
+    frame.started, frame.exit = next(flow.clock), flow.Label()
     exit = frame.exit
     try:
         with frame, exit:
@@ -64,7 +89,7 @@ def run(frame: frames.Frame, values: dict[str, Value]) -> Value:
             statements.run(frame, frame.routine.body)
             statements.leave(frame, None)
     finally:
-        frame.active = False
+        frame.started = 0
     return exit.land()
 
 
@@ -97,7 +122,7 @@ def bind(
 
 
 def check_size(frame: frames.Frame) -> None:
-    """Recursion is unrolled as far as a budget allows. Deeper calls escape."""
+    """Recursion is inlined as far as a budget allows."""
     if ir.size > MOST_INSTRUCTIONS:
         raise Unsupported("This is too much code to compile.")
     depth, outermost, caller = 0, frame, frame.caller
@@ -110,8 +135,7 @@ def check_size(frame: frames.Frame) -> None:
         outermost.spent[1] += 1
         too_much = ir.size - outermost.spent[0] > RECURSION_BUDGET
         too_much |= outermost.spent[1] > MOST_RECURSIVE_CALLS
-        if depth > MOST_RECURSION_DEPTH or (too_much and not frame.routine.in_prelude):
-            raise Unsupported(
-                f"`{frame.routine.name}` calls itself too deeply to be compiled.",
-                "Use a loop, with a list as the stack",
-            )
+        if not frame.routine.in_prelude and (too_much or depth > MOST_RECURSION_DEPTH):
+            context.restart_with(frame.routine)
+        if depth > MOST_RECURSION_DEPTH:
+            raise Unsupported("This nests too deeply to be compiled.")

@@ -27,7 +27,7 @@ class Usage:
         self.outer: set[str] = set()
         self.globals: set[str] = set()
         self.counters: set[str] = set()
-        self.yields = False
+        self.yields = self.uses_super = False
         for node in nodes:
             if node is not None:
                 self.scan(node)
@@ -40,17 +40,18 @@ class Usage:
             case ast.Constant():
                 return
             case ast.Call(func=callee):
+                self.uses_super |= getattr(callee, "id", "") == "super"
                 eager = getattr(callee, "id", getattr(callee, "attr", "")) in EAGER_CALLS
-                for child in (callee, *node.args, *[keyword.value for keyword in node.keywords]):
-                    self.scan(child, eager)
+                for part in (callee, *node.args, *[keyword.value for keyword in node.keywords]):
+                    self.scan(part, eager)
                 return
             case ast.Lambda() | ast.FunctionDef():
                 return self.scan_function(node, eager)
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self.scan_comprehension(node, eager or type(node) is not ast.GeneratorExp)
             case ast.AnnAssign():
-                for child in (node.target, node.value) if node.value else ():
-                    self.scan(child)
+                for part in (node.target, node.value) if node.value else ():
+                    self.scan(part)
                 return
             case ast.AugAssign(target=ast.Name(id=name), op=operation):
                 self.reads.add(name)
@@ -60,6 +61,8 @@ class Usage:
                 if target.id not in Usage(node.value).reads:
                     self.walruses.add(target.id)
             case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                self.binds.add(name)
+            case ast.ExceptHandler(name=str(name)):
                 self.binds.add(name)
             case ast.alias():
                 self.binds.add(node.asname or node.name.partition(".")[0])
@@ -111,6 +114,7 @@ class Liveness:
         self.before: dict[ast.stmt, Names] = {}
         self.after: dict[ast.stmt, Names] = {}
         self.head: dict[ast.stmt, Names] = {}
+        self.pinned: list[Names] = []  # what the handlers of the enclosing `try`s read
         self.usages: dict[ast.AST, Usage] = {}
         self.block(body, NO_NAMES, (NO_NAMES, NO_NAMES))
 
@@ -122,7 +126,7 @@ class Liveness:
 
     def block(self, body: Sequence[ast.stmt], live: Names, jumps: tuple[Names, Names]) -> Names:
         for statement in reversed(body):
-            self.after[statement] = live
+            live = self.after[statement] = live.union(*self.pinned)
             live = self.before[statement] = self.statement(statement, live, jumps)
         return live
 
@@ -141,7 +145,11 @@ class Liveness:
                     needed |= self.through(case.pattern, inside)
                 return self.through(node.subject, needed)
             case ast.Try():
-                return self.block([*node.body, *node.orelse], live, jumps)
+                caught = NO_NAMES.union(*[self.block(h.body, live, jumps) for h in node.handlers])
+                self.pinned.append(caught)
+                needed = self.block([*node.body, *node.orelse], live, jumps)
+                self.pinned.pop()
+                return needed | caught
             case ast.Break():
                 return jumps[0]
             case ast.Continue():

@@ -44,7 +44,8 @@ def definition_of(function: FunctionType) -> tuple[Definition, Source]:
                 # A notebook compiles a statement at a time, which can give other bytecode.
                 modules = ast.Module([statement], []), tree
                 node = innermost(statement, code)
-                if node and any(compiles_to(module, code) for module in modules):
+                rewritten = "@pytest_ar" in {name for c in codes_in(code) for name in c.co_names}
+                if node and (rewritten or any(compiles_to(module, code) for module in modules)):
                     return node, Source(code.co_filename, lines)
     raise Unsupported(
         f"The source of `{function.__qualname__}` cannot be found, or has changed since it ran.",
@@ -98,7 +99,7 @@ def innermost(tree: ast.AST, code: CodeType) -> Definition | None:
         if type(node) is ast.Lambda and node.lineno == code.co_firstlineno:
             body = node.body
             start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
-            inside = [start <= first and last <= end for first, last in spans]  # type: ignore[operator]
+            inside = [start <= first and last <= end for first, last in spans]
             if spans and all(inside):
                 found = node
     return found

@@ -11,7 +11,7 @@ from ..obstacles import Unsupported
 from ..operations import attributes, calls, iteration, lists, operators, sequences
 from ..shapes.base import NONE, UNBOUND, Const, Value
 from ..shapes.integer import Int
-from . import expressions, frames, patterns
+from . import exceptions, expressions, frames, patterns
 
 COMMUTING = {ast.Add: "+", ast.Sub: "+", ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"}
 
@@ -176,15 +176,8 @@ def assertion(frame: frames.Frame, node: ast.Assert) -> None:
     holds = flow.Label()
     with holds:
         expressions.jump_when(frame, node.test, True, holds)
-        fail("An assertion fails.")
+        fail("An assertion fails.", None if node.msg else AssertionError)
     holds.land()
-
-
-def attempt(frame: frames.Frame, node: ast.Try) -> None:
-    """Whatever raises escapes, so the interpreter runs the handlers."""
-    if node.finalbody:
-        raise Unsupported("Compiled code has no `finally`.")
-    run(frame, [*node.body, *node.orelse])
 
 
 def definition(frame: frames.Frame, node: ast.FunctionDef) -> None:
@@ -226,8 +219,8 @@ HANDLERS: dict[type, Callable[[frames.Frame, Any], object]] = {
     ast.Match: lambda frame, node: patterns.match_statement(frame, node),
     ast.Nonlocal: lambda frame, node: None,
     ast.Pass: lambda frame, node: None,
-    ast.Raise: lambda frame, node: fail("This raises an exception."),
+    ast.Raise: lambda frame, node: exceptions.raise_statement(frame, node),
     ast.Return: lambda frame, node: leave(frame, node.value),
-    ast.Try: attempt,
+    ast.Try: lambda frame, node: exceptions.try_statement(frame, node),
     ast.While: while_loop,
 }
