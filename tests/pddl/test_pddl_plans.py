@@ -11,6 +11,7 @@ from unified_planning.io import PDDLReader
 
 import ferryman
 from ferryman.cli import main
+from ferryman.formats.pddl.heuristics import stages
 
 COSTS = {"ferry": 7, "tolls": 5, "satchel": 6, "grid": 3}
 KNOWN_TO_VALIDATOR = ["ferry", "tolls", "satchel"]  # it has no derived predicates
@@ -133,6 +134,31 @@ def test_greedy_solves_a_task_with_astronomically_many_states(paths, files):
     solution = ferryman.solve(problem, "greedy", max_states=50_000)
     assert problem.goal(solution.states[-1])
     assert not solution.optimal
+
+
+@pytest.mark.parametrize(
+    ("name", "strategy"), [("ferry", "auto"), ("grid", "auto"), ("grid", "greedy")]
+)
+def test_a_search_that_outlasts_its_stages(sample, monkeypatch, name, strategy):
+    efforts = stages.Effort(10, 1, 2), stages.Effort(100, 2, 3), stages.Effort(1000, 2, None)
+    monkeypatch.setattr(stages, "_EFFORTS", efforts)
+    monkeypatch.setattr(stages, "_INTERPRETED_STEPS", 1)
+    monkeypatch.setattr(stages, "_COMPILED_STEPS", 4)
+    solution = ferryman.solve(sample(name), strategy)
+    assert (solution.cost, solution.stats.engine) == (COSTS[name], "native")
+
+
+@pytest.mark.parametrize(("quick", "slow", "winner"), [(9, 8, "lookup"), (8, 9, "best")])
+def test_the_bound_that_gets_further_in_a_race_is_kept(sample, quick, slow, winner):
+    ladder = sample("satchel").heuristic.stages()  # the databases cannot see its quantified goal
+    raced = [next(ladder), next(ladder), ladder.send(slow), ladder.send(quick), next(ladder)]
+    assert [function.__name__ for function, _ in raced] == [
+        "best",
+        "best",
+        "lookup",
+        winner,
+        winner,
+    ]
 
 
 def test_competition_tasks():

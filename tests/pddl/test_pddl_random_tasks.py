@@ -16,6 +16,7 @@ from ferryman.formats.pddl.successors import make_unpack
 from ferryman.formats.pddl.task import Task, Variable
 
 FLAGS, PLACES, DERIVED = ["p", "q", "r", "s", "t"], ["x", "y", "z"], ["d", "e", "f"]
+EFFORTS = (stages.Effort(200, 2, 4), stages.Effort(1000, 2, 16), stages.Effort(4000, 3, None))
 
 
 class RandomTask:
@@ -132,7 +133,7 @@ def checked_distances(task, problem):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_moves_heuristics_and_answers(files, monkeypatch, seed):
-    monkeypatch.setattr(stages, "_EFFORTS", ((200, 2, 10), (4000, 3, None)))
+    monkeypatch.setattr(stages, "_EFFORTS", EFFORTS)
     task = RandomTask(seed)
     problem = ferryman.load(*files(*task.pddl()))
     distances = checked_distances(task, problem)

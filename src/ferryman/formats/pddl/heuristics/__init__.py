@@ -1,13 +1,12 @@
 """Heuristics for planning tasks. Nothing is built, or even imported, until a search asks."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ferryman.formats.pddl.successors import Space
 
 if TYPE_CHECKING:
-    from ferryman.formats.pddl.heuristics.stages import Heuristic, Stage
+    from ferryman.formats.pddl.heuristics.stages import Heuristic, Stages
 
 
 class StagedHeuristic:
@@ -16,7 +15,7 @@ class StagedHeuristic:
     def __init__(self, space: Space, *, admissible: bool) -> None:
         self.space, self._admissible = space, admissible
 
-    def stages(self) -> Iterator[Stage]:
+    def stages(self) -> Stages:
         """Each version, and how many states a search should store before it takes the next."""
         from ferryman.formats.pddl.heuristics.stages import estimates, lower_bounds
 

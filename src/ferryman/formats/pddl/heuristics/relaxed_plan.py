@@ -9,8 +9,13 @@ from ferryman.formats.pddl.heuristics.relaxation import GOAL, UNREACHED, Relaxat
 _HIGHEST = 1 << 30  # sums of levels can grow exponentially
 
 
-def make_relaxed_plan(relaxation: Relaxation) -> Callable[[int], float]:
-    """It counts actions and ignores their costs, which finds a plan soonest."""
+def make_relaxed_plan(
+    relaxation: Relaxation, length_weight: int, sum_weight: int
+) -> Callable[[int], float]:
+    """Weigh the plan's length with the sum over the goals, which counts shared steps again.
+
+    Both count actions and ignore their costs, which finds a plan soonest.
+    """
     needs, gives, owner = relaxation.needs, relaxation.gives, relaxation.owner
     users, need_counts, free = relaxation.users, relaxation.need_counts, relaxation.free
     true_facts, fact_count = relaxation.true_facts, relaxation.fact_count
@@ -55,6 +60,6 @@ def make_relaxed_plan(relaxation: Relaxation) -> Callable[[int], float]:
                     length += lengths[step]
                 for need in needs[step]:
                     wanted.append(need)
-        return length
+        return length * length_weight + level[GOAL] * sum_weight
 
     return relaxed_plan
