@@ -11,7 +11,7 @@ from itertools import batched
 
 import ferryman
 from ferryman.problem import Problem
-from ferryman.puzzles.grids import adjacent_cells
+from ferryman.puzzles.grids import adjacent_cells, symmetries
 
 type Cells = tuple[int, ...]
 type Heuristic = Callable[[Cells], float]
@@ -66,46 +66,41 @@ class Patterns:
         """Other tiles move for free, so the last cell of its region can stand for the gap."""
         return (self.region(gap, places).bit_length() - 1, *places)
 
-    def neighbors(self, state: Cells) -> Iterator[Cells]:
-        places = state[1:]
-        reached = self.region(state[0], places)
-        for tile, place in enumerate(places):
-            for cell in self.beside[place]:
-                if reached >> cell & 1:
-                    yield self.abstract(place, (*places[:tile], cell, *places[tile + 1 :]))
 
-    def table(self, home: Cells) -> ferryman.Distances:
-        problem = Problem(start=home, goal=home, neighbors=self.neighbors, reversible=True)
-        return ferryman.distances(problem)
+def _table(patterns: Patterns, home: Cells) -> ferryman.Distances:
+    tiles = range(1, len(home))
+
+    def neighbors(state: Cells) -> Iterator[Cells]:
+        reached = patterns.region(state[0], state[1:])
+        for tile in tiles:
+            for cell in patterns.beside[state[tile]]:
+                if reached >> cell & 1:
+                    yield patterns.abstract(state[tile], (*state[1:tile], cell, *state[tile + 1 :]))
+
+    problem = Problem(start=home, goal=home, neighbors=neighbors, reversible=True)
+    return ferryman.distances(problem, engine="native")
 
 
 def pattern_heuristic(goal: Cells, width: int) -> Heuristic:
     size, gap = len(goal), goal.index(0)
     patterns = Patterns(size, width)
-    same = tuple(range(size))
-    flipped = tuple(cell + width - 1 - 2 * (cell % width) for cell in same)
-    transposed = tuple(cell % width * width + cell // width for cell in same)
-    views = [same, flipped]
+    views = symmetries(size, width)
     partitions = [_partition(size, width, gap)]
     if size == width * width:
-        views += [transposed, tuple(flipped[cell] for cell in transposed)]
-        partitions.append(
-            [
-                tuple(transposed[cell] for cell in group)
-                for group in _partition(size, width, transposed[gap])
-            ]
-        )
+        transposed = views[4]
+        groups = _partition(size, width, transposed[gap])
+        partitions.append([tuple(transposed[cell] for cell in group) for group in groups])
     tables: dict[Cells, ferryman.Distances] = {}
 
     def lookup(group: Cells) -> tuple[ferryman.Distances, Cells, Cells]:
         """A table, the mirror to see the board in, and the tiles: mirror images share a table."""
         homes = {
             patterns.abstract(view[gap], tuple(sorted(view[cell] for cell in group))): view
-            for view in reversed(views)
+            for view in views
         }
         home = min(homes)
         if home not in tables:
-            tables[home] = patterns.table(home)
+            tables[home] = _table(patterns, home)
         view = homes[home]
         return tables[home], view, tuple(goal[view.index(cell)] for cell in home[1:])
 
