@@ -139,6 +139,7 @@ def test_integer_operators(states):
     lambda p: (p[0] / p[1], p[0] * 0.1 // 0.3, p[0] * 1.5 % -2.0),
     lambda p: (round(p[0] / 2), int(p[0] / 4), math.floor(p[1] / 4), math.ceil(p[1] / 4)),
     lambda p: (math.sqrt(p[0] * 1000), math.hypot(*p), math.isqrt(p[0] * 10**9)),
+    lambda p: (math.hypot(p[0] / 7, p[1] * 1.3), math.dist((0.1, *p), (p[1], 2.7, 1e9))),
     lambda p: (math.gcd(p[0] * 1000, p[1] * 600), math.comb(p[0], 2), math.prod(p)),
     lambda p: sum([p[0] * 0.1, 0.2, p[1], 0.3]),
     lambda p: (p[0] and p[1], p[0] or p[1], not p[0], -3 < p[0] <= p[1] < 5),
@@ -199,6 +200,9 @@ def test_integers(function):
     lambda t: functools.reduce(operator.xor, itertools.chain(t, [7])),
     lambda t: (frozenset(t), len(set(t[:3]) & {1, 2}), Counter(t)[1]),
     lambda t: bytes(t)[1:],
+    lambda t: tuple((Counter(t) - Counter({1: 1, 2: 5})).most_common(2)),
+    lambda t: tuple(zip(*[(n, n + 1) for n in t if n < 3])),
+    lambda t: Point(*t[: t[0]]) if t[0] == 2 < len(t) else Point(0),
 )
 def test_tuples(function, states):
     check_value(function, states)
@@ -244,6 +248,8 @@ def test_successors_may_come_from_a_set_in_any_order():
         return found
 
     check(pushes, CELLS)
+    check(lambda s: [s.difference(pair) for pair in itertools.combinations(s, 2)], SETS)
+    check(lambda s: itertools.permutations(s, 2), SETS)
 
 
 @each(

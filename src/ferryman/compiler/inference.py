@@ -35,7 +35,8 @@ class Inference:
             raise refusal(name, "nests ever deeper", "Keep a flat tuple instead")
         kinds = sorted(set(map(type, things)), key=lambda kind: kind.__qualname__)
         if len(kinds) == 1:
-            return self.of_kind(kinds[0], things, name, depth)
+            shape = self.of_kind(kinds[0], things, name, depth)
+            return self.as_symbols(things) or shape if depth and shape.bits >= WORD else shape
         groups = {kind: [t for t in things if type(t) is kind] for kind in kinds}
         if any(comparable(a, b) for i, a in enumerate(kinds) for b in kinds[:i]):
             if all(issubclass(k, int | float | str) or is_symbol(k) for k in kinds):
@@ -50,6 +51,17 @@ class Inference:
             members = [case.decode(code) for case in small for code in range(case.count)]
             cases = [*[case for case in cases if case not in small], Choice(Table(members))]
         return cases[0] if len(cases) == 1 else Union(cases)
+
+    def as_symbols(self, things: Sequence[Any]) -> Value | None:
+        """A table, for bulky values that turn out to be few, such as places with coordinates."""
+        if self.generosity > 1 or not isinstance(things[0], float | tuple):
+            return None
+        try:
+            early, distinct = set(things[: len(things) // 2]), set(things)
+        except TypeError:
+            return None
+        settled = len(early) == len(distinct) <= min(FEW_SYMBOLS, len(things) // 8)
+        return Choice(in_order(list(distinct))) if settled else None
 
     def of_kind(self, kind: Any, things: Sequence[Any], name: str, depth: int) -> Value:
         if kind is bool:

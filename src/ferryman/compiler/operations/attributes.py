@@ -1,6 +1,7 @@
 """Reading and writing attributes, and finding the methods that a class's author wrote."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any
@@ -17,6 +18,7 @@ from ..shapes.floating import to_float
 from ..shapes.integer import literal
 from ..shapes.record import Record, instance
 from ..shapes.references import Foreign, Method, Reference
+from ..shapes.union import Union
 from . import calls, foreign, instances, numbers, sequences, tabulate
 
 MISSING = object()
@@ -61,9 +63,14 @@ def owns(kind: type, name: str) -> bool:
     return context.remember(("owns", kind, name), decide)
 
 
+def kinds_of(value: Value) -> Iterable[type]:
+    if isinstance(value, Union):
+        return [kind for case in value.cases for kind in kinds_of(case)]
+    return value.table.kinds if isinstance(value, Choice) else [value.kind] if value.kind else []
+
+
 def has_own(value: Value, *names: str) -> bool:
-    kinds = value.table.kinds if isinstance(value, Choice) else [value.kind] if value.kind else []
-    return any(owns(kind, name) for kind in kinds for name in names)
+    return any(owns(kind, name) for kind in kinds_of(value) for name in names)
 
 
 def has_foreign_equality(kind: type) -> bool:
@@ -101,6 +108,8 @@ def note_inspected(thing: Any, event: str = "inspected") -> None:
 def attribute(value: Value, name: str) -> Value:
     kind = value.kind
     if kind is None:
+        if any(callable(member(kind, name)) for kind in kinds_of(value)):
+            return Method(name, value)
         return flow.split(value, lambda case: attribute(case, name))
     if isinstance(value, Foreign) and (field := foreign.field(value, name)):
         return field

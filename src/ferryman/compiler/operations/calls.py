@@ -7,7 +7,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, cast
 
 from .. import flow, purity, sharing
-from ..context import context, fail
+from ..context import context, fail, guard
 from ..fingerprint import is_library
 from ..obstacles import Unreachable, Unsupported, writes_outside
 from ..prelude import registry
@@ -15,7 +15,7 @@ from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice
 from ..shapes.references import Body, Closure, Generator, Method
 from ..syntax import inlining
-from . import attributes, instances, iteration, lists, tabulate
+from . import attributes, instances, iteration, lists, sequences, tabulate
 
 type Keywords = dict[str, Value]
 
@@ -53,6 +53,24 @@ def call_into(callee: Value, arguments: Sequence[Value], keywords: Keywords, use
         inlining.inline(callee, arguments, keywords, use)
     else:
         use(call(callee, arguments, keywords))
+
+
+def with_unknown_count(callee: Value, items: Value, others: int) -> tuple[Value, list[Value]]:
+    """How to make the call `callee(*items)`: by a stand-in, or by counting its parameters."""
+    thing: Any = callee.thing if isinstance(callee, Const) else None
+    if thing in registry.STARRED and not others:
+        return Const(registry.STARRED[thing]), [items]
+    target = callee.function if isinstance(callee, Method) else callee
+    if isinstance(target, Closure):
+        count = len(inlining.positional_names(target.routine.node.args))
+    elif isinstance(target, Const) and is_users(target.thing):
+        count = target.thing.__code__.co_argcount - isinstance(callee, Method)
+    elif isinstance(thing, type) and hasattr(thing, "__match_args__"):
+        count = len(thing.__match_args__)
+    else:
+        raise Unsupported("The number of arguments here is not known while compiling.")
+    guard(sequences.length(items).equals(count - others), "This passes few or many arguments.")
+    return callee, iteration.unpack(items, count - others)
 
 
 def is_users(thing: Any) -> bool:
@@ -149,7 +167,9 @@ def call_method(
 ) -> Value:
     """Call a method of one of Python's own types."""
     if receiver.kind is None:
-        return flow.split(receiver, lambda case: call_method(case, name, arguments, keywords))
+        return flow.split(
+            receiver, lambda case: call(attributes.attribute(case, name), arguments, keywords)
+        )
     values, names = [receiver, *arguments, *keywords.values()], Const(tuple(keywords))
     symbolic = isinstance(receiver, Const | Choice)
     if symbolic and purity.changes_receiver(receiver.kind, name):

@@ -115,9 +115,9 @@ def unpack(items: Value, count: int, starred: int | None = None) -> list[Value]:
 
 
 def spread(items: Value) -> list[Value]:
-    """The values for `*items` in a call."""
+    """The items of a sequence whose length is known."""
     items = collected(items)
     size = sequences.length(items)
     if not size.known:
-        raise Unsupported("The number of arguments here is not known while compiling.")
+        raise Unsupported("The number of items here is not known while compiling.")
     return unpack(items, size.lo)

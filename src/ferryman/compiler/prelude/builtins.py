@@ -7,7 +7,7 @@ from typing import Any
 
 from ..intrinsics import any_order, escape
 from . import native, strings
-from .registry import MISSING, implements, methods_of
+from .registry import MISSING, implements, methods_of, takes_starred
 
 
 @implements(tuple)
@@ -221,6 +221,15 @@ def side_by_side(*iterables: Any, strict: Any = False) -> Iterator[Any]:
         raise ValueError
     for i in range(min(lengths) if rows else 0):
         yield native.map_items(lambda row: row[i], rows)  # noqa: B023
+
+
+@takes_starred(zip)
+def transposed(rows: Any, strict: Any = False) -> Iterator[Any]:
+    shortest = min([len(row) for row in rows], default=0)
+    if strict and any(len(row) != shortest for row in rows):
+        raise ValueError
+    for i in range(shortest):
+        yield tuple([row[i] for row in rows])
 
 
 @implements(map)

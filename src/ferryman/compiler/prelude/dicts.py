@@ -59,8 +59,7 @@ def make_counter(items: Any = ()) -> Any:
     if isinstance(items, dict):
         return copied(Counter, items)
     made = empty(Counter)
-    for item in items:
-        made[item] += 1
+    made.update(items)
     return made
 
 
@@ -196,7 +195,55 @@ class Tally:
     def __missing__(self: Any, key: Any) -> int:
         return 0
 
+    def update(self: Any, items: Any) -> None:
+        add_counts(self, items, 1)
+
+    def subtract(self: Any, items: Any) -> None:
+        add_counts(self, items, -1)
+
+    def total(self: Any) -> Any:
+        return sum(self.values())
+
+    def elements(self: Any) -> Iterator[Any]:
+        return (item for item, count in entries(self) for _ in range(count))
+
+    def most_common(self: Any, n: Any = None) -> Any:
+        ranked = sorted(entries(self), key=lambda entry: entry[1], reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
+
+    def __pos__(self: Any) -> Any:
+        return Counter({item: count for item, count in entries(self) if count > 0})
+
+    def __add__(self: Any, other: Any) -> Any:
+        return +combined_counts(self, other, 1)
+
+    def __sub__(self: Any, other: Any) -> Any:
+        return +combined_counts(self, other, -1)
+
+    def __le__(self: Any, other: Any) -> Any:
+        return all(count <= 0 for count in combined_counts(self, other, -1).values())
+
+    def __ge__(self: Any, other: Any) -> Any:
+        return other <= self
+
+    def __delitem__(self: Any, key: Any) -> None:
+        if key in self:
+            Dict.__delitem__(self, key)
+
     copy = Dict.copy
+
+
+def add_counts(counter: Any, items: Any, sign: Any) -> None:
+    for item, count in entries(items) if isinstance(items, dict) else ((x, 1) for x in items):
+        counter[item] += sign * count
+
+
+def combined_counts(counter: Any, other: Any, sign: Any) -> Any:
+    if not isinstance(other, Counter):
+        raise TypeError
+    made = counter.copy()
+    add_counts(made, other, sign)
+    return made
 
 
 @methods_of(OrderedDict)

@@ -5,8 +5,9 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from ..intrinsics import any_order
 from . import builtins, native
-from .registry import implements
+from .registry import implements, takes_starred
 
 ENDLESS = 1 << 62
 MOST_CHOSEN = 4  # in a combination whose size is not constant
@@ -19,6 +20,7 @@ def chain(*iterables: Any) -> Iterator[Any]:
         yield from chain(*iterables[1:])
 
 
+@takes_starred(itertools.chain)
 @implements(itertools.chain.from_iterable, folds=False)
 def flattened(iterables: Any) -> Iterator[Any]:
     for items in iterables:
@@ -27,7 +29,13 @@ def flattened(iterables: Any) -> Iterator[Any]:
 
 @implements(itertools.product)
 def product(*iterables: Any, repeat: Any = 1) -> Iterator[Any]:
-    return crossed(native.map_items(tuple, iterables) * repeat, ())
+    rows = crossed(native.map_items(pool_of, iterables) * repeat, ())
+    return native.shuffled(rows) if any(native.map_items(native.is_unordered, iterables)) else rows
+
+
+def pool_of(items: Any) -> Any:
+    """The items as a tuple. For a set's, the caller answers for their order."""
+    return tuple([x for x in any_order(items)]) if native.is_unordered(items) else tuple(items)  # noqa: C416
 
 
 def crossed(pools: Any, chosen: Any) -> Iterator[Any]:
@@ -40,12 +48,21 @@ def crossed(pools: Any, chosen: Any) -> Iterator[Any]:
 
 @implements(itertools.combinations)
 def combinations(iterable: Any, r: Any) -> Iterator[Any]:
-    return rising(tuple(iterable), r, 0, 1, ())
+    return selections(iterable, r, 1)
 
 
 @implements(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Any, r: Any) -> Iterator[Any]:
-    return rising(tuple(iterable), r, 0, 0, ())
+    return selections(iterable, r, 0)
+
+
+def selections(items: Any, size: Any, gap: Any) -> Iterator[Any]:
+    if size < 0:
+        raise ValueError
+    found = rising(pool_of(items), size, 0, gap, ())
+    return (
+        map(native.shuffled_tuple, native.shuffled(found)) if native.is_unordered(items) else found
+    )
 
 
 def rising(pool: Any, left: Any, first: Any, gap: Any, chosen: Any) -> Iterator[Any]:
@@ -62,8 +79,9 @@ def rising(pool: Any, left: Any, first: Any, gap: Any, chosen: Any) -> Iterator[
 
 @implements(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
-    pool = tuple(iterable)
-    return arranged(pool, len(pool) if r is None else r, (), ())
+    pool = pool_of(iterable)
+    found = arranged(pool, len(pool) if r is None else r, (), ())
+    return native.shuffled(found) if native.is_unordered(iterable) else found
 
 
 def arranged(pool: Any, left: Any, used: Any, chosen: Any) -> Iterator[Any]:

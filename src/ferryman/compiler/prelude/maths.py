@@ -81,13 +81,28 @@ def with_sign_of(x: Any, y: Any) -> Any:
 
 @implements(math.hypot)
 def hypotenuse(*sides: Any) -> Any:
-    """Python rounds better than C does, but a root of an exact sum is rounded perfectly too."""
-    squares = 0
+    """Squares are summed without loss and the root is corrected, to round as Python does."""
+    largest = max(native.map_items(math.fabs, sides))
+    if largest == 0 or len(sides) == 1:
+        return largest
+    if not 1e-300 < largest < 1e300:
+        escape()
+    scale = native.call_float_function("exp2", -1 - native.call_float_function("logb", largest))
+    sums = 1.0, 0.0, 0.0
     for side in sides:
-        if side != int(side):
-            escape()
-        squares += int(side) ** 2
-    return math.sqrt(squares)
+        sums = with_product(sums, side * scale, side * scale)
+    root = math.sqrt(sums[0] - 1.0 + (sums[1] + sums[2]))
+    sums = with_product(sums, -root, root)
+    return (root + (sums[0] - 1.0 + (sums[1] + sums[2])) / (2.0 * root)) / scale
+
+
+def with_product(sums: Any, x: Any, y: Any) -> Any:
+    """A total, and what has been lost in multiplying and in adding."""
+    total, lost_multiplying, lost_adding = sums
+    product = x * y
+    rough = total + product
+    error = native.call_float_function("llvm.fma.f64", x, y, -product)
+    return rough, lost_multiplying + error, lost_adding + ((total - rough) + product)
 
 
 @implements(math.dist)

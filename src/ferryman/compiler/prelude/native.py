@@ -121,6 +121,29 @@ def is_indexable(value: Value) -> Value:
 
 
 @primitive
+def is_unordered(value: Value) -> Value:
+    inside = iteration.peek(value)
+    if isinstance(inside, Heap):
+        return Const(inside.site.unordered)
+    return Const(sets.is_set(value) and not isinstance(value, Const | Choice))
+
+
+@primitive
+def shuffled(items: Value) -> Value:
+    """The same items, in an order that Python's own may differ from."""
+    return Generator(lambda body: iteration.each(items, order.in_any_order(body)))
+
+
+@primitive
+def shuffled_tuple(items: Value) -> Value:
+    if sequences.length(items).hi < 2:
+        return items
+    made = sequences.in_arena(tuple, items)
+    made.site.lose_order()
+    return made
+
+
+@primitive
 def positions(items: Value) -> Value:
     """The indices of a sequence, which may grow meanwhile."""
     return Generator(lambda body: iteration.each_position(items, lambda i: body(simplified(i))))

@@ -12,6 +12,7 @@ MISSING: Any = object()  # for an argument that was not given
 IMPLEMENTATIONS: dict[Any, Any] = {}
 METHODS: dict[tuple[type, str], Any] = {}
 PRIMITIVES: set[Any] = set()
+STARRED: dict[Any, Any] = {}
 NEVER_FOLDED: set[Any] = set()
 
 # What the prelude reads from a local dict, and how Python gets the same from a constant one.
@@ -32,6 +33,16 @@ def implements[F](*originals: Any, folds: bool = True) -> Callable[[F], F]:
     def register(function: F) -> F:
         IMPLEMENTATIONS.update(dict.fromkeys(originals, function))
         NEVER_FOLDED.update(() if folds else (function, *originals))
+        return function
+
+    return register
+
+
+def takes_starred[F](original: Any) -> Callable[[F], F]:
+    """Stand in for `original(*items)`, given `items`, where their number is not known."""
+
+    def register(function: F) -> F:
+        STARRED[original] = function
         return function
 
     return register

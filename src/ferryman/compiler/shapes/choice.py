@@ -80,10 +80,11 @@ class Table:
         return self if self is other else self.derive(("and", other), make)
 
     def distinct(self) -> Table:
-        if len(self.places) == len(self):
-            return self
-        firsts = sorted(self.places.values())
-        return self.derive("distinct", lambda: Table([self.things[i] for i in firsts]))
+        return self if len(self.places) == len(self) else self.without_repeats
+
+    @cached_property
+    def without_repeats(self) -> Table:
+        return Table([self.things[i] for i in sorted(self.places.values())])
 
     def renumber(self, index: Int, other: Table) -> Int:
         """The place of each thing in another table, or -1."""

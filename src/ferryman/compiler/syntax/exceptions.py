@@ -50,5 +50,5 @@ def raise_statement(frame: frames.Frame, node: ast.Raise) -> None:
         fail("This raises an exception.")
     is_plain = not attributes.owns(kind.thing, "__init__") and node.cause is None
     if call and context.handlers:
-        expressions.arguments_of(frame, call)
+        expressions.prepared(frame, call, kind)
     fail(f"This raises {kind.thing.__name__}.", kind.thing if is_plain else None)

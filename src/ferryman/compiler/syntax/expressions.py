@@ -84,7 +84,7 @@ def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
         if isinstance(callee, Const) and callee.thing is intrinsics.any_order:
             evaluate_into(frame, node.args[0], InAnyOrder(use))
         else:
-            calls.call_into(callee, *arguments_of(frame, node), use)
+            calls.call_into(*prepared(frame, node, callee), use)
     elif isinstance(node, ast.IfExp):
         either(frame, node, lambda arm: evaluate_into(frame, arm, use) or NONE)  # type: ignore[func-returns-value]
     elif isinstance(node, ast.ListComp) and hasattr(use, "in_any_order"):
@@ -212,13 +212,21 @@ def dictionary(frame: frames.Frame, node: ast.Dict) -> Value:
     return made
 
 
-def arguments_of(frame: frames.Frame, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
+def prepared(
+    frame: frames.Frame, node: ast.Call, callee: Value
+) -> tuple[Value, list[Value], dict[str, Value]]:
+    """What to call, with its arguments and keywords."""
     arguments: list[Value] = []
     for argument in node.args:
-        if isinstance(argument, ast.Starred):
-            arguments += iteration.spread(evaluate(frame, argument.value))
-        else:
+        if not isinstance(argument, ast.Starred):
             arguments.append(evaluate(frame, argument))
+            continue
+        items = iteration.collected(evaluate(frame, argument.value))
+        if sequences.length(items).known:
+            arguments += iteration.spread(items)
+        else:
+            callee, more = calls.with_unknown_count(callee, items, len(node.args) - 1)
+            arguments += more
     keywords = {}
     for keyword in node.keywords:
         value = evaluate(frame, keyword.value)
@@ -229,7 +237,7 @@ def arguments_of(frame: frames.Frame, node: ast.Call) -> tuple[list[Value], dict
             if not isinstance(key, Const) or key.thing in keywords:
                 raise Unsupported("The names of these arguments are not known while compiling.")
             keywords[key.thing] = sequences.item(value, key)
-    return arguments, keywords
+    return callee, arguments, keywords
 
 
 def call(frame: frames.Frame, node: ast.Call) -> Value:
@@ -237,7 +245,7 @@ def call(frame: frames.Frame, node: ast.Call) -> Value:
     if isinstance(callee, Const) and callee.thing is super and not node.args:
         first = inlining.positional_names(frame.routine.node.args)[0]
         return instance(super, {"after": frame.read("__class__"), "self": frame.read(first)})
-    return calls.call(callee, *arguments_of(frame, node))
+    return calls.call(*prepared(frame, node, callee))
 
 
 def attribute_name(frame: frames.Frame, node: ast.Attribute) -> str:
