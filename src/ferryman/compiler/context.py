@@ -43,6 +43,7 @@ class Context:
         self.obstacles: list[Obstacle] = []
         self.results: dict[Hashable, int] = {}
         self.refusals: list[tuple[Block, int]] = []
+        self.facts: dict[str, list[tuple[int, int, int]]] = {}  # register: block, lo, hi
         self.sums: dict[str, tuple[Int, int]] = {}
         self.origins: dict[str, tuple[Int, int, int]] = {}
 
@@ -56,6 +57,11 @@ class Context:
         if key not in self.memo:
             self.memo[key] = make(), keep
         return cast("T", self.memo[key][0])
+
+    def learn(self, condition: Int, holds: bool, block: Block) -> None:
+        for reg, lo, hi in condition.implies[holds]:
+            if reg.startswith("%"):
+                self.facts.setdefault(reg, []).append((block.number, lo, hi))
 
     def restart_with(self, *needs: Hashable) -> NoReturn:
         self.needs.update(needs)
@@ -114,6 +120,7 @@ def guard(condition: Int, reason: str, raises: type | None = None) -> None:
         handler.jump_unless(condition)
     elif condition.lo == 0:
         ir.exit_unless(condition.at(1), context.result_for(context.locate(reason, "", False)))
+        context.learn(condition, True, ir.block)
 
 
 def fail(reason: str, raises: type | None = None) -> NoReturn:

@@ -77,7 +77,10 @@ class Label:
         if condition.hi == 0:
             self.jump(value)
         if condition.lo == 0:
-            self.add(ir.fork(condition.reg), dict(context.variables), value)
+            otherwise = ir.fork(condition.reg)
+            context.learn(condition, False, otherwise)
+            context.learn(condition, True, ir.block)
+            self.add(otherwise, dict(context.variables), value)
 
     def land(self) -> Value:
         """Go on from here, with the value that the paths brought."""

@@ -14,7 +14,7 @@ from ..prelude import registry
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice
 from ..shapes.references import Body, Closure, Generator, Method
-from ..syntax import inlining
+from ..syntax import frames, inlining
 from . import attributes, instances, iteration, lists, sequences, tabulate
 
 type Keywords = dict[str, Value]
@@ -105,8 +105,7 @@ def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> V
         made = call_object(getter, [Const(key) for key in thing.__reduce__()[1]], {})
         return call(made, arguments, keywords)
     if hasattr(thing, "cache_info"):
-        table = tabulated(thing, arguments, keywords, tabulate.SMALL * 4)
-        return table or call_object(thing.__wrapped__, arguments, keywords)
+        return call_cached(thing, arguments, keywords)
     if hasattr(thing, "__objclass__") and thing not in registry.IMPLEMENTATIONS and arguments:
         return call_method(arguments[0], thing.__name__, arguments[1:], keywords)
     if isinstance(thing, type) and not is_library(thing):
@@ -186,6 +185,21 @@ def call_method(
     if implementation:
         return call(implementation, [receiver, *arguments], keywords)
     raise Unsupported(f"Compiled code cannot call `{name}` on {describe(receiver)}.")
+
+
+def call_cached(function: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    """Compiled code keeps no cache: it has a table, or does the work each time if that is light."""
+    inner = function.__wrapped__
+    recurses = is_users(inner) and inner.__name__ in frames.routine_of(inner).free
+    limit = tabulate.LARGE if recurses else 4 * tabulate.SMALL
+    if table := tabulated(function, arguments, keywords, limit):
+        return table
+    if recurses:
+        raise Unsupported(
+            f"`{inner.__name__}` needs its cache, and has too many possible arguments for a table.",
+            "Fill a dict or list with its results before the search",
+        )
+    return call_object(inner, arguments, keywords)
 
 
 def tabulated(

@@ -13,6 +13,8 @@ MOST_BITS = 4096
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 TOO_LARGE = "An integer here grows too large for compiled code."
 
+type Facts = tuple[tuple[str, int, int], ...]  # registers, with intervals that they lie in
+
 
 def width_for(lo: int, hi: int) -> int:
     """The fewest whole words that hold the interval, unsigned unless it has negatives."""
@@ -23,6 +25,8 @@ def width_for(lo: int, hi: int) -> int:
 
 class Int(Leaf):
     """An `open` integer has no natural bound, so it is checked for overflow instead of widened."""
+
+    implies: tuple[Facts, Facts] = ((), ())  # of a condition: when it fails, and when it holds
 
     def __init__(self, reg: str, lo: int, hi: int, kind: type = int, open: bool = False) -> None:
         self.reg = reg
@@ -111,7 +115,17 @@ class Int(Leaf):
         if lo <= self.lo or self.hi <= hi:
             return (self >= lo) & (self <= hi)
         offset = ir.compute(f"sub i{self.width} {self.reg}, {literal(lo).at(self.width)}")
-        return flag(f"icmp ule i{self.width} {offset}, {literal(hi - lo).at(self.width)}")
+        inside = flag(f"icmp ule i{self.width} {offset}, {literal(hi - lo).at(self.width)}")
+        inside.implies = (), ((self.reg, lo, hi),)
+        return inside
+
+    def refined(self) -> Int:
+        """The same integer, narrowed by the branches that led here."""
+        number = self
+        for block, lo, hi in context.facts.get(self.reg, ()):
+            if ir.block.dominators >> block & 1 and self.kind is int:
+                number = number.assume(lo, hi)
+        return number
 
     def checked(self, lo: int, hi: int, reason: str, raises: type | None = None) -> Int:
         guard(self.within(lo, hi), reason, raises)
@@ -129,7 +143,10 @@ class Int(Leaf):
         return self if self.kind is bool else self.equals(0).negated()
 
     def negated(self) -> Int:
-        return self ^ TRUE
+        opposite = self ^ TRUE
+        if not opposite.known:
+            opposite.implies = self.implies[::-1]
+        return opposite
 
     def equals(self, other: Int | int) -> Int:
         other = lift(other)
@@ -138,7 +155,11 @@ class Int(Leaf):
         if (self.known and other.known) or (self.reg == other.reg and self.key == other.key):
             return TRUE
         width = width_for(min(self.lo, other.lo), max(self.hi, other.hi))
-        return flag(f"icmp eq i{width} {self.at(width)}, {other.at(width)}")
+        same = flag(f"icmp eq i{width} {self.at(width)}, {other.at(width)}")
+        if other.known and other.lo in (self.lo, self.hi):
+            rest = (self.lo + 1, self.hi) if other.lo == self.lo else (self.lo, self.hi - 1)
+            same.implies = ((self.reg, *rest),), ()
+        return same
 
     def __lt__(self, other: Int | int) -> Int:
         other = lift(other)
@@ -148,7 +169,12 @@ class Int(Leaf):
             return FALSE
         lo = min(self.lo, other.lo)
         width = width_for(lo, max(self.hi, other.hi))
-        return flag(f"icmp {'s' if lo < 0 else 'u'}lt i{width} {self.at(width)}, {other.at(width)}")
+        less = flag(f"icmp {'s' if lo < 0 else 'u'}lt i{width} {self.at(width)}, {other.at(width)}")
+        less.implies = (
+            ((self.reg, other.lo, self.hi), (other.reg, other.lo, self.hi)),
+            ((self.reg, self.lo, other.hi - 1), (other.reg, self.lo + 1, other.hi)),
+        )
+        return less
 
     def __gt__(self, other: Int | int) -> Int:
         return lift(other) < self
@@ -331,7 +357,10 @@ def bitwise(name: str, a: Int, b: Int) -> Int:
     if a.kind is bool and b.kind is bool:
         if b.known and (name != "xor" or b.lo == 0):
             return a if b.lo == (name == "and") else b
-        return flag(f"{name} i1 {a.reg}, {b.at(1)}")
+        both = flag(f"{name} i1 {a.reg}, {b.at(1)}")
+        if name == "and":
+            both.implies = (), a.implies[1] + b.implies[1]
+        return both
     ones = (1 << max(a.hi, b.hi, ~a.lo, ~b.lo, 0).bit_length()) - 1
     if b.known:
         own = (1 << a.hi.bit_length()) - 1

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from .. import flow, intrinsics
@@ -62,7 +63,7 @@ def evaluate(frame: frames.Frame, node: ast.expr) -> Value:
         raise Unsupported("Compiled code has no such expression.")
     value = handler(frame, node)
     frame.node = outer
-    return value
+    return simplified(value.refined()) if type(value) is Int else value
 
 
 class InAnyOrder:
@@ -98,20 +99,27 @@ def jump_when(frame: frames.Frame, node: ast.expr, sense: bool, label: flow.Labe
     """Jump if the condition's truth is `sense`, and otherwise go on."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         jump_when(frame, node.operand, not sense, label)
-    elif isinstance(node, ast.BoolOp):
-        decisive = isinstance(node.op, ast.Or)
-        onward = flow.Label()
-        with onward:
-            for operand in node.values[:-1]:
-                jump_when(frame, operand, decisive, label if sense == decisive else onward)
-            jump_when(frame, node.values[-1], sense, label)
-        onward.land()
+        return
+    tests: list[Callable[[bool, flow.Label], None]]
+    if isinstance(node, ast.BoolOp):
+        tests = [partial(jump_when, frame, operand) for operand in node.values]
+    elif isinstance(node, ast.Compare):
+        tests = [partial(jump_on, link) for link in links(frame, node)]
     else:
-        outer, value = frame.node, evaluate(frame, node)
-        frame.node = node
-        holds = operators.truth(value)
-        frame.node = outer
-        label.jump_unless(holds.negated() if sense else holds)
+        tests = [partial(jump_on, partial(evaluate, frame, node))]
+    outer, frame.node = frame.node, node
+    decisive, onward = isinstance(getattr(node, "op", None), ast.Or), flow.Label()
+    with onward:
+        for test in tests[:-1]:
+            test(decisive, label if sense == decisive else onward)
+        tests[-1](sense, label)
+    onward.land()
+    frame.node = outer
+
+
+def jump_on(condition: Callable[[], Value], sense: bool, label: flow.Label) -> None:
+    holds = operators.truth(condition())
+    label.jump_unless(holds.negated() if sense else holds)
 
 
 def either(frame: frames.Frame, node: ast.IfExp, result: Callable[[ast.expr], Value]) -> Value:
@@ -128,6 +136,8 @@ def either(frame: frames.Frame, node: ast.IfExp, result: Callable[[ast.expr], Va
 
 def short_circuit(operands: Sequence[Callable[[], Value]], decisive: bool) -> Value:
     """The first operand whose truth is decisive, or the last."""
+    if len(operands) == 1:
+        return operands[0]()
     done = flow.Label()
     with done:
         for operand in operands[:-1]:
@@ -155,7 +165,8 @@ def compared(operation: ast.cmpop, a: Value, b: Value) -> Value:
     return simplified(holds.negated() if isinstance(operation, ast.IsNot | ast.NotIn) else holds)
 
 
-def comparisons(frame: frames.Frame, node: ast.Compare) -> Value:
+def links(frame: frames.Frame, node: ast.Compare) -> list[Callable[[], Value]]:
+    """The comparisons in a chain such as `a < b < c`, to be made in turn."""
     values = [evaluate(frame, node.left)]
 
     def link() -> Value:
@@ -163,7 +174,7 @@ def comparisons(frame: frames.Frame, node: ast.Compare) -> Value:
         values.append(evaluate(frame, node.comparators[at]))
         return compared(node.ops[at], values[-2], values[-1])
 
-    return link() if len(node.ops) == 1 else short_circuit([link] * len(node.ops), False)
+    return [link] * len(node.ops)
 
 
 def unary(frame: frames.Frame, node: ast.UnaryOp) -> Value:
@@ -312,7 +323,7 @@ HANDLERS: dict[type, Callable[[frames.Frame, Any], Value]] = {
     ast.BinOp: binary,
     ast.BoolOp: boolean,
     ast.Call: call,
-    ast.Compare: comparisons,
+    ast.Compare: lambda frame, node: short_circuit(links(frame, node), False),
     ast.Dict: dictionary,
     ast.DictComp: lambda frame, node: comprehensions.dict_comprehension(frame, node),
     ast.FormattedValue: formatted_value,

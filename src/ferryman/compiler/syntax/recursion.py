@@ -6,7 +6,7 @@ buffer. Their shapes are found as a loop's are: by emitting it again until they 
 
 from typing import Any
 
-from .. import conforming, flow, joining, sharing
+from .. import conforming, flow, joining, loops, sharing
 from ..context import Variables, context, guard
 from ..ir import SCRATCH_BYTES, ir
 from ..obstacles import Unreachable, Unsupported
@@ -59,6 +59,7 @@ class Subroutine:
         if RESULT not in self.outputs:
             raise Unreachable
         guard(depth < MOST_DEPTH, "This recursion goes very deep.")
+        loops.burn_fuel()
         write(self.inputs, values)
         status = machine_word(ir.call_subroutine(self.name, depth.at(64)))
         ir.pass_on_escape(status.reg)
