@@ -140,6 +140,7 @@ def test_integer_operators(states):
     lambda p: (round(p[0] / 2), int(p[0] / 4), math.floor(p[1] / 4), math.ceil(p[1] / 4)),
     lambda p: (math.sqrt(p[0] * 1000), math.hypot(*p), math.isqrt(p[0] * 10**9)),
     lambda p: (math.hypot(p[0] / 7, p[1] * 1.3), math.dist((0.1, *p), (p[1], 2.7, 1e9))),
+    lambda p: (round(p[0] / 8 + p[1] * 0.05, 2), round(p[0] * 0.15, 1), round(p[1] / 2, 0)),
     lambda p: (math.gcd(p[0] * 1000, p[1] * 600), math.comb(p[0], 2), math.prod(p)),
     lambda p: sum([p[0] * 0.1, 0.2, p[1], 0.3]),
     lambda p: (p[0] and p[1], p[0] or p[1], not p[0], -3 < p[0] <= p[1] < 5),
@@ -232,6 +233,8 @@ def test_digits():
     lambda s: (s <= {0, 1, 2}, s > {1}, s == frozenset({1, 2}), s.isdisjoint([3, 4]), len(s)),
     lambda s: (min(s), sum(s), tuple(sorted(s)), any(n > 4 for n in s)),
     lambda s: frozenset(n * 2 for n in s if n + 1 not in s),
+    lambda s: frozenset(k for k, n in Counter(n // 2 for n in s).items() if n == 2),
+    lambda s: ({n: n * n for n in s}.get(3), set(s & {4}).pop(), next(iter(s & {4}))),
     lambda s: s.union([len(s)], {9}).difference(range(2)),
     lambda s: frozenset(n * 10**7 + sum(s) for n in s) == frozenset({10**7 + 1}),
 )

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 
 from . import conforming, flow, joining, loops, order, sharing
 from .context import context, fail
-from .obstacles import Unsupported
 from .operations import iteration, sequences
 from .shapes.base import NONE, Value, leaves
 from .shapes.choice import Choice, simplified
@@ -170,7 +169,7 @@ def length(heap: Heap) -> Int:
 def in_order(heap: Heap) -> Heap:
     """The collection, for a use in which the order of its items matters."""
     if heap.site.unordered:
-        raise Unsupported(order.REASON, order.ADVICE)
+        order.require_one_order(heap.header(LENGTH))
     heap.site.ordered_in = context.passes
     return heap
 

@@ -76,7 +76,9 @@ class Inference:
             parts = {"real": [z.real for z in things], "imag": [z.imag for z in things]}
             return instance(complex, {part: self.coordinate(xs) for part, xs in parts.items()})
         if issubclass(kind, Enum):
-            return Choice(Table([*kind, *things]).distinct())
+            flags = getattr(kind, "_flag_mask_", 0)
+            mixtures = [kind(n) for n in range(min(flags, 1023) + 1) if flags and n & flags == n]
+            return Choice(Table([*mixtures, *kind, *things]).distinct())
         if is_symbol(kind) or (kind is str and are_symbols(things)):
             return Choice(in_order(list(dict.fromkeys(things))))
         if kind in (set, frozenset):
@@ -190,7 +192,8 @@ def is_symbol(kind: Any) -> bool:
 def are_symbols(texts: Sequence[str]) -> bool:
     """Names recur; strings that are boards or codes keep being new."""
     distinct = set(texts)
-    recur = len(distinct) <= FEW_SYMBOLS and 8 * len(distinct) <= len(texts)
+    settled = len(set(texts[: len(texts) // 2])) == len(distinct)
+    recur = settled and len(distinct) <= 4 * FEW_SYMBOLS and 8 * len(distinct) <= len(texts)
     return recur or all(len(text) == 1 for text in distinct)
 
 

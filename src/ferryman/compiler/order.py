@@ -10,8 +10,9 @@ from typing import Any
 from . import flow
 from .context import Variables, context
 from .obstacles import Unreachable, Unsupported
-from .shapes.base import Const, Value
+from .shapes.base import NONE, Const, Value
 from .shapes.heap import Site
+from .shapes.integer import FALSE, Int
 from .shapes.references import Body
 
 READ, WRITE, APPEND = "read", "write", "append"
@@ -70,7 +71,16 @@ def note_write(slot: Any, value: Value) -> None:
         note(slot, ("set to", value.key) if isinstance(value, Const) else WRITE)
 
 
-def in_any_order(body: Body) -> Body:
+def require_one_order(size: Int | None) -> None:
+    """Go on only with a collection too small to have two orders."""
+
+    def refuse() -> Value:
+        raise Unsupported(REASON, ADVICE)
+
+    flow.branch(FALSE if size is None else size <= 1, lambda: NONE, refuse)
+
+
+def in_any_order(body: Body, size: Int | None = None) -> Body:
     def checked_body(item: Value) -> None:
         start, loop, outer = flow.Checkpoint(), UnorderedLoop(), context.unordered
         context.unordered = [*outer, loop]
@@ -84,8 +94,9 @@ def in_any_order(body: Body) -> Body:
             context.unordered = outer
         if not loop.is_harmless(after):
             start.rewind()
-            raise Unsupported(REASON, ADVICE)
-        if after is None:
+            require_one_order(size)
+            body(item)
+        elif after is None:
             raise Unreachable
 
     return checked_body

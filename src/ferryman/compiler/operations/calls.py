@@ -19,7 +19,7 @@ from . import attributes, instances, iteration, lists, sequences, tabulate
 
 type Keywords = dict[str, Value]
 
-MOST_CALLEES = 64
+MOST_CALLEES = 512
 
 
 def call(callee: Value, arguments: Sequence[Value], keywords: Keywords | None = None) -> Value:
@@ -82,7 +82,7 @@ def is_users(thing: Any) -> bool:
 def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
     if isinstance(thing, FunctionType) and registry.is_prelude(thing):
         if thing in registry.PRIMITIVES:
-            return cast("Value", thing(*arguments, **keywords))
+            return call_primitive(thing, arguments, keywords)
         return inlining.inline(Const(thing), arguments, keywords)
     if is_users(thing) or (isinstance(thing, FunctionType) and thing.__module__ == "functools"):
         return inline_or_tabulate(thing, arguments, keywords)
@@ -115,6 +115,15 @@ def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> V
     if not callable(thing):
         fail(f"{describe(Const(thing)).capitalize()} cannot be called.")
     return call_library(thing, arguments, keywords)
+
+
+def call_primitive(primitive: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    try:
+        return cast("Value", primitive(*arguments, **keywords))
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise
+        raise Unsupported(inlining.OTHER_ARGUMENTS) from None
 
 
 def apply(function: Callable[..., Any], names: tuple[str, ...], *things: Any) -> Any:

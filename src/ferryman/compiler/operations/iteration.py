@@ -33,11 +33,12 @@ def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
             raise writes_outside("an iterator")
         each(tabulate.table_of(tuple, items), body, budget)
     elif sets.is_set(items):
-        each_member(sets.normalised(sharing.contents(items)), order.in_any_order(body))
+        members = sets.normalised(sharing.contents(items))
+        each_member(members, order.in_any_order(body, sequences.length(members)))
     elif not sequences.is_sequence(items):
         fail(f"{describe(items).capitalize()} cannot be looped over.")
     elif isinstance(inside := peek(items), Heap) and inside.site.unordered:
-        each_member(inside, order.in_any_order(body))
+        each_member(inside, order.in_any_order(body, arena.length(inside)))
     else:
         each_position(items, lambda index: body(sequences.item_at(items, index)), budget)
 
@@ -103,6 +104,8 @@ def unpack(items: Value, count: int, starred: int | None = None) -> list[Value]:
     size, reason = sequences.length(items), "There are too many or too few values to unpack."
     if starred is None:
         guard(size.equals(count), reason)
+        if count == 1 and isinstance(inside := peek(items), Heap):
+            return [arena.get(inside, literal(0))]
         return [sequences.item_at(items, literal(i)) for i in range(count)]
     guard(size >= count - 1, reason)
     after = count - 1 - starred

@@ -1,5 +1,7 @@
 """Finding a run-time value among constants: the keys of a dict, a set's members, a string."""
 
+from collections.abc import Iterable, Sequence
+from operator import or_
 from typing import Any
 
 from .. import conforming, flow, joining, sharing
@@ -52,7 +54,9 @@ class Index:
         keys = {}
         for place in reversed(range(len(table))):
             thing = table.things[place]
-            if type(thing) is kind or (not exact and comparable(type(thing), kind)):
+            if type(thing) is kind and kind in (int, str, tuple):
+                keys[place] = thing
+            elif type(thing) is kind or (not exact and comparable(type(thing), kind)):
                 try:
                     keys[place] = like(kind, thing)
                 except Misfit:
@@ -60,7 +64,7 @@ class Index:
         self.shape = self.dense = None
         if keys:
             self.shape = shape = key_shape(list(keys.values()))
-            places = {shape.encode(thing, exact=False): place for place, thing in keys.items()}
+            places = dict(zip(codes_of(shape, list(keys.values())), keys, strict=True))
             if shape.count <= max(DENSE_CODES, 8 * len(places)):
                 dense = [-1] * shape.count
                 for code, place in places.items():
@@ -73,6 +77,20 @@ class Index:
         if self.dense:
             return self.dense[code.assume(0, len(self.dense.numbers) - 1)]
         return numbers.integer(calls.call(Const(hashing.CodeTable.find), [self.hashed, code]))
+
+
+def codes_of(shape: Value, things: Sequence[Any]) -> Iterable[int]:
+    """Encode things that the shape was made from, a column at a time, since there may be many."""
+    if isinstance(shape, Choice):
+        return map(shape.table.equals.__getitem__, things)
+    if isinstance(shape, Int):
+        return map((-shape.lo).__add__, things)
+    if not isinstance(shape, Record) or shape.names is not None:
+        return [shape.encode(thing, exact=False) for thing in things]
+    codes: Iterable[int] = [0] * len(things)
+    for (item, offset, _), column in zip(shape.places, zip(*things, strict=True), strict=True):
+        codes = map(or_, codes, map((1 << offset).__mul__, codes_of(item, column)), strict=True)
+    return codes
 
 
 def like(kind: type, thing: Any) -> Any:

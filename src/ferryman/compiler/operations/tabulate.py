@@ -106,13 +106,17 @@ def table_of(function: Callable[..., Any], *values: Value) -> Value:
     return result
 
 
+def is_too_slow(seconds: float, share: float) -> bool:
+    return seconds > MOST_SECONDS / 16 and seconds > MOST_SECONDS * share
+
+
 def fill(
     function: Callable[..., Any], domain: Domain, values: Sequence[Value]
 ) -> tuple[Table | None, Column | None, list[type]]:
     results: list[Any] = []
     failures: list[int] = []
     errors: dict[type, None] = {}
-    deadline = time.monotonic() + MOST_SECONDS
+    began = time.thread_time()
     for row in zip(*map(domain.column, values), strict=True) if values else [()]:
         try:
             results.append(function(*row))
@@ -120,7 +124,9 @@ def fill(
             errors[type(error)] = None
             failures.append(len(results))
             results.append(None)
-        if len(results) % 16 == 0 and time.monotonic() > deadline:
+        if len(results) % 64 == 0 and is_too_slow(
+            time.thread_time() - began, len(results) / domain.size
+        ):
             raise Unsupported("Working this out for every possible argument takes too long.")
     if len(failures) == len(results):
         return None, None, list(errors)

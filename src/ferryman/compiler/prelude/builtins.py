@@ -75,10 +75,23 @@ def quotient_and_remainder(a: Any, b: Any) -> Any:
 
 
 @implements(round)
-def rounded(number: Any) -> Any:
+def rounded(number: Any, ndigits: Any = None) -> Any:
+    if ndigits is not None and not 0 <= ndigits <= 15:
+        escape()
     if isinstance(number, int):
         return number + 0
-    return int(native.call_float_function("llvm.roundeven.f64", number))
+    if ndigits is None:
+        return int(native.call_float_function("llvm.roundeven.f64", number))
+    scale = float(10**ndigits)
+    scaled = number * scale
+    if not abs(scaled) < 2**51:
+        escape()
+    nearest = native.call_float_function("llvm.roundeven.f64", scaled)
+    # An apparent tie may be only the rounding of the product, which its exact error shows.
+    error = native.call_float_function("llvm.fma.f64", number, scale, -scaled)
+    if abs(scaled - nearest) == 0.5 and error:
+        nearest = scaled + math.copysign(0.5, error)
+    return math.copysign(nearest / scale, number)
 
 
 @implements(pow)

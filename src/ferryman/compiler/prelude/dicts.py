@@ -4,6 +4,7 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ..intrinsics import any_order, escape
 from . import native
 from .registry import MISSING, implements, methods_of
 
@@ -11,8 +12,15 @@ SAMPLE: dict[Any, Any] = {}
 KEYS, VALUES, ITEMS = type(SAMPLE.keys()), type(SAMPLE.values()), type(SAMPLE.items())
 
 
-def empty(kind: Any, default: Any = None) -> Any:
-    return native.make(kind, _ferry_keys=[], _ferry_values=[], _ferry_default=default)
+def made_of(kind: Any, keys: Any, values: Any, default: Any, shuffled: Any) -> Any:
+    """A dict is `shuffled` if its keys came from a set, so that their order is not Python's."""
+    return native.make(
+        kind,
+        _ferry_keys=keys,
+        _ferry_values=values,
+        _ferry_default=default,
+        _ferry_shuffled=shuffled,
+    )
 
 
 def place_of(mapping: Any, key: Any) -> Any:
@@ -25,8 +33,11 @@ def value_at(mapping: Any, place: Any) -> Any:
 
 
 def from_pairs(pairs: Any) -> Any:
-    made = empty(dict)
-    for key, value in pairs:
+    pairs = list(pairs)
+    made = made_of(dict, [], [], None, native.is_unordered(pairs))
+    for key, value in any_order(pairs):
+        if made._ferry_shuffled and key in made and made[key] != value:
+            escape()
         made[key] = value
     return made
 
@@ -34,7 +45,7 @@ def from_pairs(pairs: Any) -> Any:
 def copied(kind: Any, mapping: Any, default: Any = None) -> Any:
     native.note_use(mapping, "inspected")
     keys, values = list(mapping._ferry_keys), list(mapping._ferry_values)
-    return native.make(kind, _ferry_keys=keys, _ferry_values=values, _ferry_default=default)
+    return made_of(kind, keys, values, default, mapping._ferry_shuffled)
 
 
 @implements(dict)
@@ -58,8 +69,9 @@ def make_defaultdict(factory: Any = None, source: Any = ()) -> Any:
 def make_counter(items: Any = ()) -> Any:
     if isinstance(items, dict):
         return copied(Counter, items)
-    made = empty(Counter)
-    made.update(items)
+    items = list(items)
+    made = made_of(Counter, [], [], None, native.is_unordered(items))
+    made.update(any_order(items))
     return made
 
 
@@ -154,7 +166,11 @@ class Dict:
         return native.make(ITEMS, mapping=self)
 
 
-def entries(mapping: Any) -> Iterator[Any]:
+def entries(mapping: Any) -> Any:
+    return native.shuffled(in_order(mapping)) if mapping._ferry_shuffled else in_order(mapping)
+
+
+def in_order(mapping: Any) -> Iterator[Any]:
     size = len(mapping)
     for i in range(size):
         yield native.at(mapping._ferry_keys, i), native.at(mapping._ferry_values, i)

@@ -19,6 +19,7 @@ NEVER_FOLDED: set[Any] = set()
 INSIDES: dict[str, Callable[[Any], Any]] = {
     "_ferry_keys": tuple,
     "_ferry_values": lambda mapping: tuple(dict.values(mapping)),
+    "_ferry_shuffled": lambda mapping: False,
     "_ferry_default": lambda mapping: getattr(mapping, "default_factory", None),
 }
 

@@ -74,6 +74,14 @@ class Set:
             raise KeyError
         native.discard(self, item)
 
+    def pop(self: Any) -> Any:
+        for item in self:
+            break
+        else:
+            raise KeyError
+        native.discard(self, item)
+        return item
+
     def clear(self: Any) -> None:
         native.assign(self, frozenset())
 

@@ -80,11 +80,15 @@ class Table:
         return self if self is other else self.derive(("and", other), make)
 
     def distinct(self) -> Table:
-        return self if len(self.places) == len(self) else self.without_repeats
+        return self.without_repeats or self
 
     @cached_property
-    def without_repeats(self) -> Table:
-        return Table([self.things[i] for i in sorted(self.places.values())])
+    def without_repeats(self) -> Table | None:
+        if len(self.kinds) == 1 and self.kinds <= ATOMS:
+            things = list(dict.fromkeys(self.things))
+        else:
+            things = [self.things[i] for i in sorted(self.places.values())]
+        return Table(things) if len(things) < len(self) else None
 
     def renumber(self, index: Int, other: Table) -> Int:
         """The place of each thing in another table, or -1."""

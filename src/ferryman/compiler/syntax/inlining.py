@@ -19,6 +19,7 @@ MOST_RECURSION_DEPTH = 40
 MOST_RECURSIVE_CALLS = 60
 RECURSION_BUDGET = 600  # instructions
 MOST_INSTRUCTIONS = 150_000
+OTHER_ARGUMENTS = "Compiled code cannot make this call with these arguments."
 
 
 def inline(
@@ -35,7 +36,7 @@ def inline(
         things = dict(zip(positional_names(routine.node.args)[::-1], given[::-1], strict=False))
         things |= function.__kwdefaults__ or {}
         defaults = {name: Const(thing) for name, thing in things.items()}
-    values = bind(routine.node.args, arguments, keywords, defaults)
+    values = bind(routine, arguments, keywords, defaults)
     frame = frames.Frame(routine, function, parent)
     if routine in context.needs:
         result = recursion.call(frame, values)
@@ -98,11 +99,12 @@ def positional_names(signature: ast.arguments) -> list[str]:
 
 
 def bind(
-    signature: ast.arguments,
+    routine: frames.Routine,
     arguments: Sequence[Value],
     keywords: dict[str, Value],
     defaults: dict[str, Value],
 ) -> dict[str, Value]:
+    signature = routine.node.args
     positional = positional_names(signature)
     values = dict(zip(positional, arguments, strict=False))
     by_name = [argument.arg for argument in (*signature.args, *signature.kwonlyargs)]
@@ -112,6 +114,8 @@ def bind(
     values = defaults | values | {name: keywords[name] for name in keywords if name in by_name}
     missing = len(values) < len(positional) + len(signature.kwonlyargs)
     if repeated or too_many or missing or (extra and not signature.kwarg):
+        if routine.in_prelude:
+            raise Unsupported(OTHER_ARGUMENTS)
         fail("These arguments do not fit the function.")
     if signature.vararg:
         values[signature.vararg.arg] = Record(tuple, arguments[len(positional) :])
