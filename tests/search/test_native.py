@@ -70,7 +70,7 @@ def test_an_index_numbers_its_states_and_refuses_others(states, kind):
     assert type(index) is kind
     assert [index.code_at(index.rank(code)) for code in codes] == codes
     if kind is not Index:
-        assert sorted(map(index.rank, codes)) == list(range(index.SIZE))
+        assert sorted(map(index.rank, codes)) == list(range(index.size))
         others = set(random.Random(0).choices(range(1 << layout.bits), k=3000)) - set(codes)
         assert {index.rank(code) for code in others} == {-1}
 

@@ -137,7 +137,7 @@ def test_searches_in_several_threads_at_once():
 
 
 def test_astar_out_of_memory_goes_on_as_idastar(monkeypatch):
-    monkeypatch.setattr("ferryman.engines.interpreter.GROWTH_BYTES_PER_STATE", 2**40 // 30)
+    monkeypatch.setattr("ferryman.engines.interpreter.GROWTH_BYTES_PER_STATE", 2**40 // 20)
     found = ferryman.solve(grid(6, heuristic=lambda place: 0), engine="python", max_memory="1T")
     assert (found.strategy, found.length, found.optimal) == ("idastar", 12, True)
 

@@ -86,7 +86,7 @@ def _store(storage: PackedStorage) -> tuple[str, float]:
     bitmap = ""
     if index is not None:
         bitmap = (
-            f"a bitmap of {size_text(-(-index.SIZE // 8))}: one bit for each of {index.SIZE:,} "
+            f"a bitmap of {size_text(-(-index.size // 8))}: one bit for each of {index.size:,} "
             f"possible states, indexed by {index.NAME}"
         )
     if not isinstance(visited, HashSet):

@@ -95,16 +95,21 @@ def _solve_by(
 
 
 def _search_in_stages(strategy: str, task: Task, watch: Watch, weight: float) -> Found:
-    """A heuristic with `stages()` offers ever costlier functions, each worth so many states."""
+    """A heuristic with `stages()` offers ever costlier functions, each worth so many states.
+
+    The generator is sent the cost that A* had reached when the allowance ran out. The last stage
+    has None for an allowance.
+    """
     heuristic = heuristic_for(task, strategy)
     if not hasattr(heuristic, "stages"):
         task.guide(heuristic)
         return _search(strategy, task, watch, weight)
     options = watch.options
     engine, max_states = options.engine, options.max_states
-    stages = iter(heuristic.stages())
-    while stage := watch.prepare(lambda: next(stages, None)):
-        function, allowance = stage
+    stages = heuristic.stages()
+    task.cost_reached = None
+    while True:
+        function, allowance = watch.prepare(lambda: stages.send(task.cost_reached))
         task.guide(function)
         options.engine = "python" if engine == "auto" and allowance and not task.eager else engine
         options.max_states = min(max_states, allowance or max_states)
@@ -116,7 +121,6 @@ def _search_in_stages(strategy: str, task: Task, watch: Watch, weight: float) ->
             task.eager = True
         finally:
             options.engine, options.max_states = engine, max_states
-    raise ProblemError("The last of a heuristic's `stages` must have no limit on states.")
 
 
 def _search(strategy: str, task: Task, watch: Watch, weight: float) -> Found:

@@ -1,6 +1,6 @@
 """The strategies by name: what each needs of a problem, and which algorithm it runs."""
 
-from ferryman.errors import ProblemError
+from ferryman.errors import LimitReached, ProblemError
 from ferryman.search.base import AT_DEPTH, EXHAUSTED, FOUND, UNLIMITED
 from ferryman.search.breadth_first import BreadthFirst
 
@@ -63,7 +63,12 @@ def search_with(engine: Engine, strategy: str, weight: float) -> tuple[Search, b
         layered = engine.start(BreadthFirst(engine.storage, space, max_depth))
         return layered, run_to_depth(engine, layered) == FOUND
     search = engine.start(_by_priority(engine, space, strategy, weight))
-    return search, engine.run(search) == FOUND
+    try:
+        return search, engine.run(search) == FOUND
+    except LimitReached:
+        if strategy == "astar" and engine.watch.tripped == "max_states" and search.expanded:
+            task.cost_reached = search.reached() + search.space.estimate(search.solution()[-1])  # type: ignore[attr-defined]
+        raise
 
 
 def run_to_depth(engine: Engine, search: BreadthFirst) -> int:

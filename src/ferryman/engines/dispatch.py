@@ -8,6 +8,7 @@ from time import thread_time
 
 from ferryman.engines.interpreter import Interpreter
 from ferryman.errors import NotCompilable
+from ferryman.search.base import UNLIMITED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from ferryman.engines.watch import Watch
 
 # Work is states expanded plus successors produced: a count, so that runs repeat.
-WARM_UP = 30_000
-WARM_UP_IF_COMPILED = 200  # where an earlier search has compiled the same function
+WARM_UP = 20_000
+WARM_UP_IF_COMPILED = 50  # where an earlier search has compiled the same function
 WARM_UP_SECONDS = 0.25  # of processor time, for functions too slow to reach the count
 NATIVE = "ferryman.engines.native.driver"
 
@@ -38,7 +39,7 @@ def perform[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
         watch.engine = "python"
         # Copying a graph that is already a table would take longer than searching it.
         if engine == "auto" and not task.forward.is_table and watch.fallback is None:
-            interpreter.on_slice = _WarmUp(job, task, watch).review
+            _WarmUp(job, interpreter)
         return job(interpreter)
     except _Answered as answered:
         return answered.args[0]  # type: ignore[no-any-return]
@@ -48,40 +49,53 @@ def perform[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
         watch.retire()
 
 
-def _natively[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
+def _natively[T](
+    job: Callable[[Engine], T], task: Task, watch: Watch, check_purity: bool = False
+) -> T:
     from ferryman.engines.native.driver import perform_natively
 
     watch.engine = "native"
-    return perform_natively(job, task, watch)
+    return perform_natively(job, task, watch, check_purity)
 
 
 class _WarmUp:
-    def __init__(self, job: Callable[[Engine], Any], task: Task, watch: Watch) -> None:
-        self.job, self.task, self.watch = job, task, watch
+    def __init__(self, job: Callable[[Engine], Any], interpreter: Interpreter) -> None:
+        self.job, self.interpreter = job, interpreter
+        self.task, self.watch = interpreter.task, interpreter.watch
         self.began = thread_time()
-        self.over = False
+        self.probation_ends: int | None = None
+        interpreter.on_slice = self.review
 
     def review(self) -> None:
         """Once the search proves large, start it again natively. Return only to go on here."""
+        work = sum(search.expanded + search.transitions for search in self.watch.searches)
+        seconds = thread_time() - self.began
+        self.interpreter.longest_slice = 16 + work // 128  # so that no threshold is much overshot
+        if self.probation_ends is not None:
+            if work >= self.probation_ends:
+                self._hand_over(check_purity=True)
+        elif self.task.eager or self._is_compiled(work, seconds):
+            self._hand_over(check_purity=False)
+        elif work >= WARM_UP or seconds >= WARM_UP_SECONDS:
+            # Sampling would derail a function that changes things, so first see whether it does.
+            from ferryman.engines.native.fingerprints import remember
+
+            remember(self.task)
+            self.probation_ends = work + 1
+
+    def _is_compiled(self, work: int, seconds: float) -> bool:
+        ready = getattr(sys.modules.get(NATIVE), "is_ready", None)
+        return work >= WARM_UP_IF_COMPILED and ready is not None and ready(self.task, seconds)
+
+    def _hand_over(self, check_purity: bool) -> None:
         watch = self.watch
-        if self.over or not self._is_large():
-            return
-        self.over = True
+        self.interpreter.on_slice, self.interpreter.longest_slice = None, UNLIMITED
         interpreted, watch.searches = watch.searches, []
         try:
-            raise _Answered(_natively(self.job, self.task, watch))
+            raise _Answered(_natively(self.job, self.task, watch, check_purity))
         except NotCompilable as obstacle:
             watch.fallback = summary(obstacle)
             watch.engine, watch.searches = "python", interpreted
-
-    def _is_large(self) -> bool:
-        work = sum(search.expanded + search.transitions for search in self.watch.searches)
-        seconds = thread_time() - self.began
-        if self.task.eager or work >= WARM_UP or seconds >= WARM_UP_SECONDS:
-            return True
-        native = sys.modules.get(NATIVE)
-        ready = getattr(native, "is_ready", None)  # another thread may still be importing it
-        return work >= WARM_UP_IF_COMPILED and ready is not None and ready(self.task, seconds)
 
 
 def summary(obstacle: NotCompilable) -> str:

@@ -2,7 +2,7 @@
 
 from time import perf_counter
 
-from ferryman.search.base import RUNNING
+from ferryman.search.base import RUNNING, UNLIMITED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Engine:
     def __init__(self, task: Task, watch: Watch) -> None:
         self.task = task
         self.watch = watch
+        self.longest_slice = UNLIMITED
         self._budget = 1
         self._outcome = RUNNING
 
@@ -75,7 +76,8 @@ class Engine:
             if outcome != RUNNING or (until is not None and until()):
                 return outcome
             self.between_slices(search)
-            budget = min(self._budget, (watch.options.max_states - visited) // 16 + 1)
+            room = (watch.options.max_states - visited) // 16 + 1
+            budget = min(self._budget, self.longest_slice, room)
             began = perf_counter()
             outcome = self.step(search, budget)
             self._pace(budget, perf_counter() - began, outcome)

@@ -32,6 +32,7 @@ class Task:
         self.goal_states = problem.goals
         self.heuristic: Callable[[Any], Any] | None = None
         self.keeps_states = True  # false where memory must follow the path alone
+        self.cost_reached: float | None = None  # by an A* search that a limit ended
         self.eager = False  # true where the search is known to be large
         self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
         self.fingerprint_seconds = 0.0

@@ -1,4 +1,4 @@
-"""A set and a map of nodes for a layout with an index: a bit, or a byte, for each possible state."""
+"""A set and a map of nodes that have an index: a bit, or a byte, for each possible state."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ class Dense:
         for start in range(0, size, 1 << 26):
             self._block.populate(start, 1 << 26)
             heap.check(0)
-        self.LARGE = size > CACHED_BYTES
+        self.large = size > CACHED_BYTES
         self.index = index
         self.address = self._block.address
         self.alarm = heap.alarm
@@ -32,7 +32,7 @@ class Dense:
 
 class BitSet(Dense):
     def __init__(self, heap: Heap, index: Index) -> None:
-        super().__init__(heap, index, index.SIZE // 8 + 1)
+        super().__init__(heap, index, index.size // 8 + 1)
         self.count = 0
 
     def __len__(self) -> int:
@@ -58,7 +58,7 @@ class BitSet(Dense):
         prefetch(self.address + (place >> 3))
 
     def prefetch(self, node: int) -> None:
-        if self.LARGE:
+        if self.large:
             self.prefetch_at(self.place(node))
 
     def has_room(self, extra: int) -> bool:
@@ -74,7 +74,7 @@ class ByteMap(Dense):
     MOST = 254
 
     def __init__(self, heap: Heap, index: Index) -> None:
-        super().__init__(heap, index, index.SIZE)
+        super().__init__(heap, index, index.size)
 
     def get(self, node: int, default: int) -> int:
         rank = self.index.rank(node)

@@ -79,6 +79,9 @@ class Heap:
         self._blocks.append(block := Block(size))
         return block
 
+    def block_at(self, address: int) -> Block:
+        return next(b for b in self._blocks if not b.memory.closed and b.address == address)
+
     def service(self, handler: Callable[[Any, int], int], insist: bool = False) -> Service:
         self._services.append(service := Service(self, handler, insist))
         return service

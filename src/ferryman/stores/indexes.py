@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, product
 
-from ferryman.compiler.intrinsics import load
+from ferryman.compiler.intrinsics import load, trailing_zeros
 from ferryman.compiler.layouts import Field, Layout
 
 LARGEST = 1 << 40
@@ -28,8 +28,7 @@ class Index:
     def __init__(self, digits: Sequence[Field], arrangements: int = 1) -> None:
         """The first digit is the most significant."""
         self.DIGITS = tuple((field.offset, (1 << field.bits) - 1, field.count) for field in digits)
-        self.SIZE = arrangements * math.prod(field.count for field in digits)
-        self.unused = 0  # a C structure cannot be empty
+        self.size = arrangements * math.prod(field.count for field in digits)
 
     def rank(self, code: int) -> int:
         rank = self.arrangement(code)
@@ -54,6 +53,21 @@ class Index:
         return 0
 
 
+class Identity(Index):
+    """The code itself. Its size is no constant, so one kernel serves every layout."""
+
+    NAME = "its packed bits"
+
+    def __init__(self, bits: int) -> None:
+        self.size = 1 << bits
+
+    def rank(self, code: int) -> int:
+        return code & (LARGEST - 1) & (self.size - 1)
+
+    def code_at(self, rank: int) -> int:
+        return rank
+
+
 class Permutation(Index):
     """Some fields hold distinct values: all of a set, in any order, or a choice from it."""
 
@@ -64,6 +78,11 @@ class Permutation(Index):
         self.MASK = (1 << places[0].bits) - 1
         self.PLACES = tuple((field.offset, len(values) - n) for n, field in enumerate(places))
         self.VALUES = sum(1 << value for value in values)
+        self.WEIGHTS = tuple(
+            (offset, math.perm(base - 1, len(places) - 1 - n))
+            for n, (offset, base) in enumerate(self.PLACES)
+        )
+        self.IN_ORDER = sum(value << 4 * n for n, value in enumerate(sorted(values))) & WORD
         self.WHOLE = len(values) == len(places)
         self.BELOW = sum(min((self.VALUES % (1 << v)).bit_count(), 15) << 4 * v for v in range(16))
         self.ALL_TAKEN = self.BELOW - sum(NIBBLES_ABOVE << 4 * value for value in values) & WORD
@@ -84,12 +103,20 @@ class Permutation(Index):
         return rank if (taken & self.VALUES).bit_count() == len(self.PLACES) else -1
 
     def arranged(self, rank: int) -> int:
-        digits = []
-        for _, base in self.PLACES[::-1]:
-            rank, digit = divmod(rank, base)
-            digits.append(digit)
-        free = [value for value in range(self.MASK + 1) if self.VALUES >> value & 1]
-        return sum(free.pop(digits.pop()) << offset for offset, _ in self.PLACES)
+        code, free = 0, self.IN_ORDER if self.MASK < 16 else self.VALUES
+        for offset, weight in self.WEIGHTS:
+            digit, rank = divmod(rank & LARGEST - 1, weight)
+            if self.MASK < 16:  # the free values are nibbles, and those above close the gap
+                shift = 4 * digit & 63
+                code |= (free >> shift & 15) << offset
+                free ^= (free ^ free >> 4) >> shift << shift & WORD
+            else:
+                rest = free
+                for _ in range(digit):
+                    rest &= rest - 1
+                code |= (trailing_zeros(rest) & self.MASK) << offset
+                free ^= rest & ~(rest - 1)
+        return code
 
 
 class Multiset(Index):
@@ -151,14 +178,14 @@ def choose_index(
     layout: Layout, codes: Sequence[int], *, ranks: bool = True, compact: bool = False
 ) -> Index | None:
     """The fastest index for states like these samples, or the smallest; None if all are too big."""
-    best = Index([Field("state", 0, layout.bits, 1 << layout.bits, "")])
+    best: Index = Identity(layout.bits)
     fields = [field for field in layout.fields if field.bits]
     tiled = [field.offset for field in fields] + [layout.bits]
     if tiled == [0] + [field.offset + field.bits for field in fields]:
-        for index in _candidates(fields, codes, ranks and (compact or best.SIZE > CHEAP_ENOUGH)):
-            if index.SIZE < best.SIZE if compact else CHEAP_ENOUGH < best.SIZE > 3 * index.SIZE:
+        for index in _candidates(fields, codes, ranks and (compact or best.size > CHEAP_ENOUGH)):
+            if index.size < best.size if compact else CHEAP_ENOUGH < best.size > 3 * index.size:
                 best = index
-    return best if best.SIZE <= LARGEST else None
+    return best if best.size <= LARGEST else None
 
 
 def _candidates(fields: list[Field], codes: Sequence[int], ranks: bool) -> Iterator[Index]:

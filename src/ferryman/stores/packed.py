@@ -24,7 +24,7 @@ class PackedStorage:
     def __init__(self, heap: Heap, width: Width, index: Index | None, large: bool) -> None:
         self.heap, self.width, self.index = heap, width, index
         self.slot_bits = FIRST_SLOT_BITS[large]
-        self.dense = index is not None and 8 * FIRST_BITMAP_BYTES[large] >= index.SIZE
+        self.dense = index is not None and 8 * FIRST_BITMAP_BYTES[large] >= index.size
 
     def cost(self, value: float) -> float:
         return float(value)
@@ -59,5 +59,5 @@ class PackedStorage:
         return RunQueue(self.heap)
 
     def _consider_bitmap(self, table_bytes: int) -> None:
-        if self.index is not None and 1.5 * table_bytes >= self.index.SIZE // 8:
+        if self.index is not None and 1.5 * table_bytes >= self.index.size // 8:
             raise Outgrown

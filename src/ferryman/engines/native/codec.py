@@ -20,7 +20,9 @@ class Codec:
             self.keys = infer_layout([key(state) for state in samples], generosity)
             self.shift = -(-max(self.keys.bits, 1) // 8) * 8
         self.bits = word_bits(self.shift + self.states.bits)
-        self.width = Width(max(self.keys.bits, 1), self.bits)
+        # Kernels are compiled for a width, so round it up as far as costs nothing.
+        roomy = 31 if self.keys.bits < 32 else -(-self.keys.bits // 63) * 63
+        self.width = Width(min(roomy, self.bits) if key is None else self.shift, self.bits)
 
     def encode(self, state: Any) -> int:
         if self.key is None:

@@ -3,8 +3,15 @@
 from collections.abc import Callable
 
 from ferryman.engines.engine import Engine
-from ferryman.engines.native.engine import NativeEngine, Unranked
-from ferryman.engines.native.program import is_ready, program_for, widened
+from ferryman.engines.native.engine import NativeEngine, Retailored, Unranked
+from ferryman.engines.native.fingerprints import remember
+from ferryman.engines.native.program import (
+    is_ready,
+    note_size,
+    program_for,
+    require_purity,
+    widened,
+)
 from ferryman.engines.native.routines import Misfits
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
@@ -18,10 +25,17 @@ __all__ = ["is_ready", "perform_natively"]
 MOST_WIDENINGS = 12
 
 
-def perform_natively[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
+def perform_natively[T](
+    job: Callable[[Engine], T], task: Task, watch: Watch, check_purity: bool = False
+) -> T:
     max_depth = watch.options.max_depth
     with compiling:
+        if check_purity:
+            require_purity(task)
+        remember(task)
         program = program_for(task, max_depth)
+        if not (check_purity or program.searches):
+            require_purity(task)  # sampling has run the functions
     # What `auto` had to compile for is large. What it had ready, or the user sent here, may not be.
     large = watch.options.engine == "auto" and not program.searches
     program.searches += 1
@@ -29,8 +43,13 @@ def perform_natively[T](job: Callable[[Engine], T], task: Task, watch: Watch) ->
     while True:
         engine = NativeEngine(task, watch, program, large)
         engine.storage.dense |= outgrown
+        engine.may_retailor = program.shared and not widenings and not outgrown
         try:
-            return job(engine)
+            answer = job(engine)
+            engine.check_escapes()
+            with compiling:
+                note_size(task, sum(each.expanded + each.transitions for each in watch.searches))
+            return answer
         except Misfits as misfits:
             states = misfits.states
             if (widenings := widenings + 1) > MOST_WIDENINGS:
@@ -42,6 +61,9 @@ def perform_natively[T](job: Callable[[Engine], T], task: Task, watch: Watch) ->
             with compiling:
                 program = widened(task, program, states, max_depth)
             program.searches, outgrown = 1, False
+        except Retailored as better:
+            watch.searches.clear()
+            program, large, outgrown = better.program, True, False
         except Unranked:
             watch.searches.clear()
             program.ranks = outgrown = False

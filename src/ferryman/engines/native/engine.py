@@ -1,13 +1,13 @@
 """Runs searches as compiled kernels over packed stores."""
 
 from collections.abc import Callable, Iterable
-from time import perf_counter
 from typing import Any
 
 from ferryman.compiler.layouts import Misfit
 from ferryman.engines.engine import Engine
+from ferryman.engines.native.crew import Crew
 from ferryman.engines.native.escapes import Escapes
-from ferryman.engines.native.program import Program, routines_of
+from ferryman.engines.native.program import Program, require_purity, routines_of, tailored
 from ferryman.engines.native.routines import EXACT, Expansion, Misfits
 from ferryman.engines.native.space import (
     Estimator,
@@ -27,12 +27,19 @@ from ferryman.stores.freezing import compiling, freeze, kernel, structure_of
 from ferryman.stores.heap import UNRANKED, Heap
 from ferryman.stores.packed import Outgrown, PackedStorage
 
+RETAILOR_AFTER = 400_000  # states expanded
 MANY_STARTS = 500  # more than this repay compiling the loop that takes them in
-SECONDS_ALONE = 0.002  # a search that is over by then starts no threads
 
 
 class Unranked(Exception):
     """A state has shown that the index was a wrong guess."""
+
+
+class Retailored(Exception):
+    """The search has proved large enough to deserve a layout of its own."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
 
 
 class NativeEngine(Engine):
@@ -50,10 +57,11 @@ class NativeEngine(Engine):
         self.heap = Heap(watch.check)
         self.storage = PackedStorage(self.heap, self.codec.width, index, large)
         self.escapes = Escapes(self.codec)
+        self.may_retailor = False
         self.keeps_memory = False  # whether the answer holds on to the stores
         self._sweepers: dict[int, Sweeper] = {}
         self._sweeping = False
-        self._busy_seconds = 0.0
+        self.crew = Crew(watch.options.thread_count(), self.heap)
 
     def space(self, backward: bool = False, starts: Iterable[Any] | None = None) -> Any:
         task = self.task
@@ -136,13 +144,11 @@ class NativeEngine(Engine):
         self.raise_failure()
 
     def step(self, search: Any, budget: int) -> int:
-        began = perf_counter()
         if self._sweeping:
             outcome = self._sweep(search, budget)
         else:
             outcome = kernel(type(search).step, type(search), int)(search, budget)
             self._sweeping = outcome == WIDE
-        self._busy_seconds += perf_counter() - began
         self.raise_failure()
         if search.reached() >= EXACT and self.whole_costs():
             raise NotCompilable(
@@ -150,16 +156,13 @@ class NativeEngine(Engine):
             )
         return RUNNING if outcome == WIDE else outcome
 
-    def threads(self) -> int:
-        return self.watch.options.thread_count() if self._busy_seconds > SECONDS_ALONE else 1
-
     def _sweep(self, search: Any, budget: int) -> int:
         turn = getattr(search, "turn", 0)
         sides = _layered(search)
         side, goals = sides[turn], sides[1 - turn].seen if len(sides) == 2 else None
         if turn not in self._sweepers:
             self._add_sweeper(side, type(side), turn, goals)
-        outcome = self._sweepers[turn].step(side, goals, budget, self.threads())
+        outcome = self._sweepers[turn].step(side, goals, budget, self.crew)
         if isinstance(search, Bidirectional):
             search.tally()
         if _is_users(self.heap.failure):
@@ -173,19 +176,31 @@ class NativeEngine(Engine):
 
     def _add_sweeper(self, side: Any, structure: type, turn: int, other_seen: Any) -> None:
         backward = side.space.backward
+        seen = structure_of(side.seen)()  # each lane's copy is filled in before each step
 
         def make_lane() -> Lane:
             goals = self._goals(backward) if other_seen is None else other_seen
-            seen = structure_of(side.seen)()  # filled in before each step
             return Lane(self.heap, self._expander(backward), seen, goals)
 
         self._sweepers[turn] = Sweeper(self.heap, structure, make_lane)
 
     def between_slices(self, search: Search) -> None:
         self.watch.check()
-        self.escapes.spot_check()
+        self.escapes.spot_check(self.check_escapes)
+        if self.may_retailor and search.expanded > RETAILOR_AFTER:
+            self.may_retailor = False
+            with compiling:
+                own = tailored(self.task, self.program, self.watch.options.max_depth)
+            if own is not None:
+                raise Retailored(own)
         if self.escapes.counts and self.watch.options.engine == "auto":
             self.escapes.check_rate(sum(each.expanded for each in self.watch.searches))
+
+    def check_escapes(self) -> None:
+        """Code that the compiler could not follow might have changed what it took for constant."""
+        if self.escapes.take_unsupported():
+            with compiling:
+                require_purity(self.task)
 
     def raise_failure(self) -> None:
         if self.heap.failure is not None:

@@ -1,27 +1,27 @@
 """A problem's layout and compiled code, kept for later searches with the same functions."""
 
 from collections import Counter
-from collections.abc import Callable
 from time import thread_time
 from typing import Any
 
-from ferryman.compiler.fingerprint import fingerprint
 from ferryman.compiler.jit import Compiled
 from ferryman.compiler.obstacles import Obstacle
 from ferryman.engines.native.codec import Codec
+from ferryman.engines.native.fingerprints import changed_function, fingerprint_of
 from ferryman.engines.native.routines import Estimation, Expansion, GoalTest, Routine
 from ferryman.engines.native.sampling import Sampler
 from ferryman.engines.task import Task
 from ferryman.errors import NotCompilable
-from ferryman.stores.indexes import Index, choose_index
+from ferryman.stores.indexes import CHEAP_ENOUGH, LARGEST, Index, choose_index
 
 KEPT = 16  # programs, and routines of each
 MOST_SAMPLES = 12_000
 AUDITED_STATES = 24
 AUDIT_SECONDS = 0.004
+SET_UP_SECONDS, SET_UP_WORK = 0.001, 3000  # what starting compiled code costs, and equals
 
 _programs: dict[bytes, Program] = {}
-_fingerprint_seconds: dict[Any, float] = {}  # by the code of each function in `_programs`
+_patience: dict[Any, float] = {}  # by the code of each function compiled: see `is_ready`
 
 
 class Program:
@@ -32,6 +32,7 @@ class Program:
         self.branches = branches
         self.ranks = True  # until a state shows that the samples only looked like permutations
         self.searches = 0
+        self.shared = False  # whether the layout may owe its size to other searches
         self._compiled: dict[bytes, Compiled] = {}
         self._audited: dict[bytes, Obstacle | None] = {}
         self._indexes: dict[tuple[bool, bool], Index | None] = {}
@@ -55,20 +56,17 @@ class Program:
     def link(self, routine: Routine, task: Task) -> None:
         """Give a routine its compiled code."""
         identity = _identity(routine, task)
-        if identity not in self._compiled:
-            if len(self._compiled) == KEPT:
-                oldest = next(iter(self._compiled))
-                del self._compiled[oldest]
-                self._audited.pop(oldest, None)
-            self._compiled[identity] = routine.compile(self.codec)
-        routine.compiled = self._compiled[identity] = self._compiled.pop(identity)
+        routine.compiled = self._compiled.get(identity) or routine.compile(self.codec)
+        _recall(self._compiled, identity, routine.compiled)
+        for forgotten in self._audited.keys() - self._compiled.keys():
+            del self._audited[forgotten]
 
     def audit(self, routine: Routine, task: Task, tolerance: float) -> Obstacle | None:
         """Try new code on some samples. Gives what makes a few escape; raises if too many do."""
         identity = _identity(routine, task)
         if identity not in self._audited:
             results = []
-            routine.compiled.address  # noqa: B018 (wait for it before starting the clock)
+            routine.wait()
             deadline = thread_time() + AUDIT_SECONDS
             states = self.spread(AUDITED_STATES)
             for state in states[::3] + states[1::3] + states[2::3]:
@@ -92,6 +90,21 @@ def refusal(obstacle: Obstacle) -> NotCompilable:
     return error
 
 
+def require_purity(task: Task) -> None:
+    """Refuse functions that have changed anything they read."""
+    if (function := changed_function(task)) is None:
+        return
+    # The compiler may be able to name the line.
+    codec = Codec(_origins(task), task.problem.state_key, generosity=1)
+    for routine in routines_of(task).values():
+        routine.compile(codec)
+    raise NotCompilable(
+        f"Something that `{getattr(function, '__name__', 'the function')}` reads changes during "
+        "the search, and compiled code would take it for constant. Leave outside things as they "
+        'are (`functools.cache` memoises), or pass engine="python".'
+    )
+
+
 def routines_of(task: Task) -> dict[str, Routine]:
     """What a task needs compiled."""
     routines: dict[str, Routine] = {"forward": Expansion(task.forward)}
@@ -105,8 +118,8 @@ def routines_of(task: Task) -> dict[str, Routine]:
 
 
 def is_ready(task: Task, seconds: float) -> bool:
-    """Whether all that a task needs is compiled, unless finding out would take over so long."""
-    if _fingerprint_seconds.get(_code(task.forward.function), seconds + 1) > seconds:
+    """Whether a search interpreted for so long should move to code that is compiled already."""
+    if _patience.get(_code(task.forward.function), seconds + 1) > seconds:
         return False
     program = _programs.get(_program_key(task))
     return (
@@ -116,9 +129,28 @@ def is_ready(task: Task, seconds: float) -> bool:
     )
 
 
+def note_size(task: Task, work: int) -> None:
+    """Expect the next search with this function to be like the one that has just ended."""
+    patience = task.fingerprint_seconds + SET_UP_SECONDS
+    _recall(
+        _patience,
+        _code(task.forward.function),
+        0 if work > patience / SET_UP_SECONDS * SET_UP_WORK else patience,
+    )
+
+
+def tailored(task: Task, shared: Program, max_depth: int) -> Program | None:
+    """A layout for this task alone, if it is clearly better than one that other tasks shaped."""
+    own = _lay_out(task, [], _origins(task), Sampler(task, max_depth), 0)
+    sizes = [LARGEST if (index := p.index()) is None else index.size for p in (own, shared)]
+    smaller = own.codec.bits < shared.codec.bits or 16 * sizes[0] <= sizes[1] > CHEAP_ENOUGH
+    return own if smaller else None
+
+
 def program_for(task: Task, max_depth: int) -> Program:
     origins, known = _origins(task), _programs.get(_program_key(task))
     if known is not None and all(map(known.codec.fits, origins)):
+        known.shared = True
         return _keep(task, known)
     sampler = Sampler(task, max_depth)
     program = _lay_out(task, [], origins, sampler, 0)
@@ -129,7 +161,7 @@ def program_for(task: Task, max_depth: int) -> Program:
         except NotCompilable:
             both = program
         if both.codec.bits <= 2 * max(program.codec.bits, known.codec.bits):
-            both.branches = program.branches
+            both.branches, both.shared = program.branches, True
             program = both
     return _keep(task, program)
 
@@ -137,7 +169,7 @@ def program_for(task: Task, max_depth: int) -> Program:
 def widened(task: Task, program: Program, misfits: list[Any], max_depth: int) -> Program:
     sampler = Sampler(task, max_depth)
     wider = _lay_out(task, program.samples, misfits, sampler, program.generosity + 1)
-    wider.branches = program.branches
+    wider.branches, wider.shared = program.branches, program.shared
     return _keep(task, wider)
 
 
@@ -162,14 +194,16 @@ def _lay_out(
 
 
 def _keep(task: Task, program: Program) -> Program:
-    key = _program_key(task)
-    _programs.pop(key, None)
-    _programs[key] = program
-    _fingerprint_seconds[_code(task.forward.function)] = task.fingerprint_seconds
-    for cache in (_programs, _fingerprint_seconds):
-        if len(cache) > KEPT:
-            del cache[next(iter(cache))]
+    _recall(_programs, _program_key(task), program)
     return program
+
+
+def _recall[K, V](cache: dict[K, V], key: K, value: V) -> None:
+    """Put something in a cache that keeps the most recent few."""
+    cache.pop(key, None)
+    cache[key] = value
+    if len(cache) > KEPT:
+        del cache[next(iter(cache))]
 
 
 def _origins(task: Task) -> list[Any]:
@@ -179,22 +213,11 @@ def _origins(task: Task) -> list[Any]:
 
 def _program_key(task: Task) -> bytes:
     parts = (task.forward.function, task.problem.state_key)
-    return task.forward.form.encode() + b"".join(_fingerprint(task, part) for part in parts)
+    return task.forward.form.encode() + b"".join(fingerprint_of(task, part) for part in parts)
 
 
 def _identity(routine: Routine, task: Task) -> bytes:
-    return type(routine).__name__.encode() + _fingerprint(task, routine.function)
-
-
-def _fingerprint(task: Task, function: Callable[..., Any] | None) -> bytes:
-    """Taken once for each question: what a function reads may change only between them."""
-    if function is None:
-        return b""
-    if id(function) not in task.fingerprints:
-        began = thread_time()
-        task.fingerprints[id(function)] = (function, fingerprint(function))
-        task.fingerprint_seconds += thread_time() - began
-    return task.fingerprints[id(function)][1]
+    return type(routine).__name__.encode() + fingerprint_of(task, routine.function)
 
 
 def _code(function: Any) -> Any:

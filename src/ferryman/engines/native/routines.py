@@ -5,7 +5,8 @@ code was not sure, and the interpreter answers for that node instead.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
 
@@ -20,6 +21,8 @@ from ferryman.problem import brief
 from ferryman.search.base import INFINITY
 
 EXACT = 2**53  # native code adds costs as floats, which hold every whole number below this
+ADDRESS, ROOM = 2**56 - 1, 2**32 - 1  # masks that tell the compiler no sum of these overflows
+OUR_BUG = 'This is a bug in Ferryman. Please report it, and pass engine="python" meanwhile.'
 
 
 class Misfits(Exception):
@@ -36,7 +39,24 @@ class Routine:
     compiled: Compiled
 
     def compile(self, codec: Codec) -> Compiled:
-        return compile_function(self.glue(codec), *[int] * self.PARAMETERS)
+        with self._blaming_the_compiler():
+            return compile_function(self.glue(codec), *[int] * self.PARAMETERS)
+
+    def wait(self) -> int:
+        """The address of the machine code, once LLVM has made it."""
+        with self._blaming_the_compiler():
+            return self.compiled.address
+
+    @contextmanager
+    def _blaming_the_compiler(self) -> Iterator[None]:
+        try:
+            yield
+        except NotCompilable, MemoryError:
+            raise
+        except Exception as error:
+            raise NotCompilable(
+                f"The compiler failed on `{self.name}` ({error!r}). {OUR_BUG}"
+            ) from error
 
     def glue(self, codec: Codec) -> Callable[..., Any]:
         raise NotImplementedError
@@ -65,9 +85,8 @@ class Routine:
         except Exception:  # native code should have escaped
             pass
         raise NotCompilable(
-            f"Compiled and interpreted `{self.name}` disagree on the state {brief(state)}. Unless "
-            "it gives different results for equal states, this is a bug in Ferryman: please "
-            'report it, and pass engine="python" meanwhile.'
+            f"Compiled and interpreted `{self.name}` disagree on the state {brief(state)}. "
+            f"Does it give different results for equal states? If not: {OUR_BUG}"
         )
 
 
@@ -83,14 +102,15 @@ class Expansion(Routine):
 
     def glue(self, codec: Codec) -> Callable[..., Any]:
         function, form, bits = self.function, self.moves.form, codec.bits
+        if form == "edges":
+            edges = function
+            function = lambda state: items(edges(state))  # noqa: E731
 
         def expand(cell: int, children: int, costs: int, room: int) -> int:
-            found = function(codec.decode(load(cell, bits)))
-            if form == "neighbors" and isinstance(found, dict):
-                escape()
+            children, costs, room = children & ADDRESS, costs & ADDRESS, room & ROOM
             count = 0
-            for move in any_order(items(found) if form == "edges" else found):
-                if count == room:
+            for move in any_order(function(codec.decode(load(cell, bits)))):
+                if count >= room:
                     escape()
                 if form == "neighbors":
                     child = move

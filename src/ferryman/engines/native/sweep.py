@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ferryman.compiler.intrinsics import fetch_add, load, store
-from ferryman.engines.native.crew import LINE, together, wait_for
+from ferryman.engines.native.crew import LINE, Crew, wait_for
 from ferryman.search.base import FOUND, RUNNING, WIDE
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.stores.freezing import freeze, kernel, structure_of
@@ -20,6 +20,7 @@ from ferryman.stores.lists import Numbers
 WIDE_LAYER = 128
 THIN_LAYERS = 200  # so many in a row are left to the plain loop
 BATCH_SUCCESSORS = 4096
+LOOKAHEAD = 64
 PARENT_BITS = 16  # a tag is a successor's place in the visited set, above its parent's in the batch
 
 # How a sweep can end, beside the outcomes of a step.
@@ -68,7 +69,9 @@ class Lane:
         self.expander = expander
         self.seen = seen
         self.goals = goals
+        self.marks = Numbers(heap, 32)
         self.tags = Numbers(heap)
+        self.room = 0
         self.dead_ends = Numbers(heap)
 
     def sweep(self, search: BreadthFirst, turns: Turns) -> None:
@@ -94,34 +97,46 @@ class Lane:
                 return
 
     def expand(self, log: int, first: int, last: int) -> int:
-        """Gather the successors of a batch, and start fetching their places in the visited set."""
-        found, size = self.expander.found, self.expander.BITS
-        found.clear()
+        """Gather the successors of a batch, and mark where each parent's begin."""
+        size = self.expander.BITS
+        self.expander.found.clear()
         self.dead_ends.clear()
         total = 0
         for number in range(first, last):
+            self.marks[total] = number - first
             count = self.expander.gather(load(log + size // 8 * number, size))
+            total += count
             if count == 0:
                 self.dead_ends.append(number)
-            if not self.tags.reserve(total + count):
+            if total >= self.room and not self.make_room(total + 1):
                 return 0
-            nodes, tags = found.address, self.tags.address
-            for child in range(total, total + count):
-                place = self.seen.place(load(nodes + size // 8 * child, size))
-                self.seen.prefetch_at(place)
-                store(tags + 8 * child, 64, place << PARENT_BITS | number - first)
-            total += count
+        self.marks[total] = 0
         return total
 
+    def make_room(self, room: int) -> bool:
+        self.room = room
+        return self.marks.reserve(room) and self.tags.reserve(room)
+
     def sift(self, total: int) -> int:
-        """Keep the successors not yet seen. A stale look only keeps one too many."""
-        nodes, tags, size = self.expander.found.address, self.tags.address, self.expander.BITS
-        kept = 0
-        for child in range(total):
-            node, tag = load(nodes + size // 8 * child, size), load(tags + 8 * child, 64)
-            store(nodes + size // 8 * kept, size, node)
-            store(tags + 8 * kept, 64, tag)
-            kept += not self.seen.holds(node, tag >> PARENT_BITS)
+        """Keep the successors not yet seen. A stale look only keeps one too many.
+
+        Each is looked up some turns after its memory was asked for, so that nothing waits.
+        """
+        nodes, size = self.expander.found.address, self.expander.BITS
+        tags, marks = self.tags.address, self.marks.address
+        kept = parent = 0
+        for ahead in range(total + LOOKAHEAD):
+            if ahead < total:
+                place = self.seen.place(load(nodes + size // 8 * ahead, size))
+                self.seen.prefetch_at(place)
+                parent = max(parent, load(marks + 4 * ahead, 32))
+                store(marks + 4 * ahead, 32, 0)
+                store(tags + 8 * ahead, 64, place << PARENT_BITS | parent)
+            if (child := ahead - LOOKAHEAD) >= 0:
+                node, tag = load(nodes + size // 8 * child, size), load(tags + 8 * child, 64)
+                store(nodes + size // 8 * kept, size, node)
+                store(tags + 8 * kept, 64, tag)
+                kept += not self.seen.holds(node, tag >> PARENT_BITS)
         return kept
 
     def first_goal(self, count: int) -> int:
@@ -164,17 +179,20 @@ class Sweeper:
     """Schedules the lanes of one breadth-first search."""
 
     def __init__(self, heap: Heap, search_type: type, make_lane: Callable[[], Lane]) -> None:
-        self.heap = heap
         self.make_lane = make_lane
         self.turns = freeze(Turns(heap))
         self.lanes: list[Lane] = []
-        self.kernel = kernel(Lane.sweep, structure_of(make_lane()), search_type, type(self.turns))
+        self._first = make_lane()  # not frozen yet, since that would wait for the user's code
+        self._structure = structure_of(self._first)
+        self.kernel = kernel(Lane.sweep, self._structure, search_type, type(self.turns))
 
-    def step(self, search: BreadthFirst, goals: Any, budget: int, threads: int) -> int:
+    def step(self, search: BreadthFirst, goals: Any, budget: int, crew: Crew) -> int:
         """`goals` is the other side's visited set, if that is what the lanes look for."""
-        turns = self.turns
+        turns, threads = self.turns, crew.size()
         while len(self.lanes) < threads:
-            self.lanes.append(freeze(self.make_lane()))
+            self.lanes.append(
+                freeze(self.make_lane() if self.lanes else self._first, self._structure)
+            )
         for lane in self.lanes:
             lane.seen = search.seen
             if goals is not None:
@@ -182,7 +200,7 @@ class Sweeper:
         branching = search.transitions // (search.expanded + 1) + 1
         turns.batch = min(BATCH_SUCCESSORS // branching, budget // threads) + 1
         turns.cursor, turns.stop, turns.outcome = search.expanded, search.expanded + budget, RUNNING
-        together(lambda lane: self.kernel(lane, search, turns), self.lanes[:threads], self.heap)
+        crew.run(lambda lane: self.kernel(lane, search, turns), self.lanes[:threads])
 
         if turns.outcome == FULL:
             search.nodes.reserve(turns.needed)

@@ -54,7 +54,7 @@ def packed_table(engine: NativeEngine, search: BreadthFirst | BestFirst) -> Pack
     with compiling:
         index = engine.program.index(compact=True)
     small = whole and greatest <= ByteMap.MOST and engine.codec.key is None
-    if small and index is not None and size * SPARSEST >= index.SIZE:
+    if small and index is not None and size * SPARSEST >= index.size:
         heap = Heap(engine.watch.check)
         table = PackedTable(engine.codec, ByteMap(heap, index), heap, whole)
         _fill(engine, search, freeze(table.costs))
