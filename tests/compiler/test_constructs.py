@@ -130,6 +130,7 @@ def test_integer_operators(states):
 
     check(results, states)
     check_value(lambda pair: divmod(*pair), states)
+    check_value(lambda pair: (*divmod(abs(pair[0]), 10**19), *divmod(abs(pair[0]), 10)), states)
 
 
 @each(
@@ -403,6 +404,21 @@ def recursive_flood(row):
     return visit(row[0])
 
 
+def byte_swaps(row):
+    cells = bytearray(row)
+    cells[row[0]], cells[0] = cells[0], 200 + row[1]
+    cells *= 2
+    return bytes(cells)
+
+
+def partial_match(row):
+    found = -1
+    match row[:2], row[2]:
+        case (found, _), 3:
+            pass
+    return found
+
+
 def caught(row):
     try:
         return row[1:].index(0)
@@ -415,7 +431,9 @@ def test_statements(function):
     check_value(function, ROWS)
 
 
-@each(dictionaries, chosen_set, mutable_instances, recursive_flood, caught)
+@each(
+    dictionaries, chosen_set, mutable_instances, recursive_flood, caught, byte_swaps, partial_match
+)
 def test_objects(function):
     check_value(function, ROWS)
 

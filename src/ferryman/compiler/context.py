@@ -112,8 +112,14 @@ def handler_for(raises: type | None) -> Label | None:
     return next(catchers, None)
 
 
+def in_users_terms(raises: type | None) -> type | None:
+    """An operation that fails inside the prelude says nothing of what the real builtin raises."""
+    return None if context.frame and context.frame.routine.in_prelude else raises
+
+
 def guard(condition: Int, reason: str, raises: type | None = None) -> None:
     """Escape unless the condition holds. Name what Python `raises` only where that is certain."""
+    raises = in_users_terms(raises)
     if condition.hi == 0:
         fail(reason, raises)
     if condition.lo == 0 and (handler := handler_for(raises)):

@@ -144,7 +144,9 @@ class Inference:
             raise refusal(
                 name, f"draws on over {MOST_MEMBERS:,} members", "Use a sorted tuple instead"
             )
-        return BitSet(kind, in_order(members))
+        universe = in_order(members)
+        universe.is_in_layout = True
+        return BitSet(kind, universe)
 
     def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
         """Fill the gaps between numbers or coordinates, if that adds few."""

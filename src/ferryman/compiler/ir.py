@@ -72,6 +72,12 @@ class Builder:
         self.declarations.add(f"declare {result} @{name}({', '.join(t for t, _ in arguments)})")
         return f"call {result} @{name}({', '.join(f'{t} {v}' for t, v in arguments)})"
 
+    def opaque(self, llvm_type: str, operand: str) -> str:
+        """The same value, which the optimiser cannot see through."""
+        self.uses_arena = True
+        self.do(f"store volatile {llvm_type} {operand}, ptr {self.pointer('%scratch')}")
+        return self.read(f"load volatile {llvm_type}, ptr {self.pointer('%scratch')}")
+
     def pointer(self, address: str) -> str:
         return self.compute(f"inttoptr i64 {address} to ptr")
 

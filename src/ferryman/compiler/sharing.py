@@ -19,6 +19,7 @@ from .shapes.references import Closure, Generator, Method, Reference
 from .shapes.union import Union
 
 IMMUTABLE = (int, float, complex, str, bytes, tuple, frozenset, range)
+RESIZABLE = (list, deque, bytearray)
 SHARED_SETS = "sets are changed after they settle"
 
 
@@ -98,7 +99,7 @@ def settle(reference: Reference) -> Value:
     if isinstance(inside, Heap):
         return inside
     kind = reference.kind
-    if kind in (list, deque) or (kind is set and SHARED_SETS in context.needs):
+    if kind in RESIZABLE or (kind is set and SHARED_SETS in context.needs):
         return to_arena(reference)
     reference.frozen = True
     return settled(inside, strictly=True)

@@ -69,7 +69,7 @@ def with_unknown_count(callee: Value, items: Value, others: int) -> tuple[Value,
         count = len(thing.__match_args__)
     else:
         raise Unsupported("The number of arguments here is not known while compiling.")
-    guard(sequences.length(items).equals(count - others), "This passes few or many arguments.")
+    guard(sequences.length(items).equals(count - others), "The number of arguments varies here.")
     return callee, iteration.unpack(items, count - others)
 
 

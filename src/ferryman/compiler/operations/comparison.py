@@ -1,7 +1,6 @@
 """Equality, order, identity and membership."""
 
 import operator
-from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
@@ -21,6 +20,7 @@ from . import attributes, calls, lookup, numbers, operators, sequences, sets, ta
 
 type Operator = Callable[[Any, Any], Any]
 
+LATIN = set(map(chr, range(256)))
 MIRRORED: dict[Any, Any] = {
     operator.eq: operator.eq,
     operator.ne: operator.ne,
@@ -95,10 +95,15 @@ def is_singleton(value: Value) -> bool:
     if isinstance(value, Const | Choice):
         by_value = (int, float, complex, str, bytes, tuple, frozenset)
         return all(
-            isinstance(thing, bool | Enum) or not isinstance(thing, by_value)
+            isinstance(thing, bool | Enum) or not isinstance(thing, by_value) or is_cached(thing)
             for thing in things_of(value)
         )
     return value.kind is bool
+
+
+def is_cached(thing: Any) -> bool:
+    """CPython keeps one copy of each small integer and Latin-1 character."""
+    return (type(thing) is int and -5 <= thing <= 256) or (type(thing) is str and thing in LATIN)
 
 
 def identical(a: Value, b: Value) -> Int:
@@ -108,12 +113,12 @@ def identical(a: Value, b: Value) -> Int:
         return numbers.integer(flow.by_kind(identical, a, b))
     if a.kind is not b.kind:
         return FALSE
-    if a.kind is bool:
+    if a.kind is bool or (a.kind is int and (is_singleton(a) or is_singleton(b))):
         return numbers.integer(a).equals(numbers.integer(b))
     if a is b and isinstance(a, Reference | Const):
         return TRUE
     x, y = (v.contents if isinstance(v, Reference) else v for v in (a, b))
-    if isinstance(x, Heap) and isinstance(y, Heap) and a.kind in (list, deque):
+    if isinstance(x, Heap) and isinstance(y, Heap) and a.kind in sharing.RESIZABLE:
         return x.address.equals(y.address)
     for own, inside in ((a, x), (b, y)):
         if isinstance(own, Reference) and not own.frozen and not isinstance(inside, Heap):

@@ -1,19 +1,17 @@
 """Changing lists and deques. One stays in registers until its length or its identity is unknown."""
 
-from collections import deque
-
 from .. import arena, conforming, flow, joining, order, sharing
 from ..context import fail
 from ..prelude import dicts
 from ..prelude import lists as prelude
 from ..shapes.base import NONE, Const, Value, describe
-from ..shapes.choice import Choice
+from ..shapes.choice import Choice, simplified
 from ..shapes.heap import Heap
 from ..shapes.integer import Int
 from ..shapes.packed import Packed
 from ..shapes.record import Record
 from ..shapes.references import Foreign, Reference
-from . import attributes, calls, foreign, sequences, sets
+from . import attributes, calls, foreign, numbers, sequences, sets
 
 FEW_SELECTS = 8
 
@@ -26,7 +24,7 @@ def thawed(value: Value) -> Value:
     """A mutable result that Python worked out while compiling must be built afresh each time."""
     if not isinstance(value, Const | Choice):
         return value
-    if value.kind in (list, deque):
+    if value.kind in sharing.RESIZABLE:
         return sequences.retyped(value.kind, value)
     if value.kind is set:
         return sets.new_set(set, value)
@@ -41,10 +39,16 @@ def growable(items: Value) -> Value:
     return inside
 
 
+def fitting(items: Value, item: Value) -> Value:
+    if items.kind is not bytearray:
+        return item
+    return simplified((numbers.integer(item) + 0).checked(0, 255, "This is not a byte."))
+
+
 def append(items: Value, item: Value) -> Value:
     if items.kind is None:
         return flow.by_kind(append, items, item)
-    inside = growable(items)
+    inside, item = growable(items), fitting(items, item)
     if isinstance(inside, Heap):
         arena.append(inside, item)
         return NONE
@@ -96,7 +100,7 @@ def set_item(items: Value, index: Value, item: Value) -> Value:
 
 
 def put(items: Value, index: Value, item: Value) -> None:
-    inside = sharing.editable(items)
+    inside, item = sharing.editable(items), fitting(items, item)
     with order.Vouched([]):
         at = sequences.checked_index(items, index)
     if not isinstance(inside, Heap):

@@ -119,6 +119,8 @@ def flattened(rows: Table) -> tuple[Column, Table]:
 
 
 def one_of(items: Any, index: Int) -> Value:
+    if not items:
+        fail("This takes an item from an empty sequence.")
     index = index.assume(0, len(items) - 1)
     if index.known:
         return items[index.lo]  # type: ignore[no-any-return]
@@ -169,7 +171,7 @@ def item(items: Value, index: Value) -> Value:
 
 def result(value: Value) -> Value:
     """A new sequence, as the program sees it: a list has an identity."""
-    if value.kind in (list, deque) and not isinstance(value, Heap):
+    if value.kind in sharing.RESIZABLE and not isinstance(value, Heap):
         return Reference(value)
     if isinstance(value, Record) and value.kind in (tuple, str, bytes):
         if all(isinstance(x, Const) for x in value.items) and value.kind is not tuple:

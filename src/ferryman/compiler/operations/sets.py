@@ -98,7 +98,7 @@ def with_member(inside: Value, item: Value, growing: bool = True) -> Value:
         if universe and len(universe) <= max(MOST_LOCAL_MEMBERS, len(inside.universe)):
             place = lookup.position(universe, item).assume(0, len(universe) - 1)
             return BitSet(inside.kind, universe, inside.word | 1 << place)
-        if not growing and len(inside.universe):
+        if not growing and inside.universe.is_in_layout:
             # A state's set: a member that its layout lacks would escape anyway.
             place = conforming.pack(Choice(inside.universe), item)
             return BitSet(inside.kind, inside.universe, inside.word | 1 << place)

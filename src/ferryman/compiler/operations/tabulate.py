@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import prod
 from typing import Any
 
-from ..context import context, fail, guard
+from ..context import context, fail, guard, in_users_terms
 from ..obstacles import Unsupported
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice, Table
@@ -88,7 +88,7 @@ def attempt(function: Callable[..., Any], *values: Value, limit: int = SMALL) ->
     key = function, *[value.key for value in values], *domain.pattern
     table, succeeded, errors = context.remember(key, lambda: fill(function, domain, values), values)
     reason = f"This raises {' or '.join(kind.__name__ for kind in errors)}."
-    raises = errors[0] if len(errors) == 1 else None
+    raises = in_users_terms(errors[0]) if len(errors) == 1 else None
     if table is None:
         fail(reason, raises)
     index = domain.index()
@@ -100,7 +100,8 @@ def attempt(function: Callable[..., Any], *values: Value, limit: int = SMALL) ->
 def table_of(function: Callable[..., Any], *values: Value) -> Value:
     result = attempt(function, *values, limit=LARGE)
     if result is None:
-        name = getattr(function, "__name__", "this")
+        named = [v.thing for v in values[:1] if isinstance(v, Const) and callable(v.thing)]
+        name = getattr([*named, function][0], "__name__", "this")
         given = " and ".join(describe(v) for v in values if not isinstance(v, Const | Choice))
         raise Unsupported(f"Compiled code cannot apply `{name}` to {given or 'these values'}.")
     return result

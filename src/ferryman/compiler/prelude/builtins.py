@@ -22,9 +22,20 @@ def make_list(items: Any = ()) -> Any:
 
 @implements(bytes)
 def make_bytes(items: Any) -> Any:
-    if isinstance(items, int | str):
+    return native.retyped(bytes, byte_values(items))
+
+
+@implements(bytearray, folds=False)
+def make_bytearray(items: Any = ()) -> Any:
+    return native.retyped(bytearray, byte_values(items))
+
+
+def byte_values(items: Any) -> Any:
+    if isinstance(items, bytes | bytearray):
+        return items
+    if isinstance(items, str) or (isinstance(items, int) and items < 0):
         escape()
-    return native.retyped(bytes, [native.bounded(item, 0, 255) for item in items])
+    return (0,) * items if isinstance(items, int) else [native.bounded(n, 0, 255) for n in items]
 
 
 @implements(range)
@@ -164,7 +175,9 @@ def greatest(*values: Any, key: Any = None, default: Any = MISSING) -> Any:
 def extreme(better: Any, values: Any, key: Any, default: Any) -> Any:
     items = values[0] if len(values) == 1 else values
     if native.is_indexable(items) and default is MISSING:
-        best = items[0]
+        if not items:
+            raise ValueError
+        best = native.at(items, 0)
         best_key = key(best) if key else None
         for i in range(1, len(items)):
             best, best_key = preferred(better, key, best, best_key, native.at(items, i))

@@ -127,6 +127,17 @@ class Dict:
         del self[key]
         return value
 
+    def popitem(self: Any) -> Any:
+        if not self:
+            raise KeyError
+        key = list(self)[-1]
+        return key, self.pop(key)
+
+    def clear(self: Any) -> None:
+        native.changing(self)
+        self._ferry_keys.clear()
+        self._ferry_values.clear()
+
     def setdefault(self: Any, key: Any, default: Any = None) -> Any:
         if key not in self:
             self[key] = default

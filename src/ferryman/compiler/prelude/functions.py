@@ -92,7 +92,7 @@ def uncached(function: Any) -> Any:
 
 @implements(copy.copy, folds=False)
 def shallow_copy(value: Any) -> Any:
-    if isinstance(value, list | set | dict | deque):
+    if isinstance(value, list | set | dict | deque | bytearray):
         return value.copy()
     return value if is_immutable(value) else native.copy_instance(value, lambda field: field)
 

@@ -5,12 +5,11 @@ import heapq
 from collections import deque
 from typing import Any
 
-from ..intrinsics import escape
 from . import native, sequences
 from .registry import implements, methods_of
 
 
-@methods_of(list, deque)
+@methods_of(list, deque, bytearray)
 class Resizable:
     def append(self: Any, item: Any) -> None:
         native.append(self, item)
@@ -28,7 +27,13 @@ class Resizable:
         self.extend(items)
         return self
 
+    def __imul__(self: Any, times: Any) -> Any:
+        native.assign(self, tuple(self) * times)
+        return self
+
     def pop(self: Any, index: Any = -1) -> Any:
+        if not -len(self) <= index < len(self):
+            raise IndexError
         item = self[index]
         del self[index]
         return item
@@ -47,8 +52,9 @@ class Resizable:
             native.assign(self, items[:at] + items[at + 1 :])
 
     def insert(self: Any, index: Any, item: Any) -> None:
-        items = tuple(self)
-        native.assign(self, items[:index] + (item,) + items[index:])  # noqa: RUF005
+        native.append(self, item)
+        items = tuple(self)[:-1]
+        native.assign(self, items[:index] + (self[-1],) + items[index:])  # noqa: RUF005
 
     def remove(self: Any, item: Any) -> None:
         del self[self.index(item)]
@@ -79,7 +85,7 @@ class List:
 
 
 def set_slice(items: Any, where: Any, new: Any) -> None:
-    new = tuple(new)
+    new = tuple(bytes(new) if isinstance(items, bytearray) else new)
     span = sequences.slice_range(len(items), where.start, where.stop, where.step)
     if span.step == 1:
         old = tuple(items)
@@ -90,18 +96,17 @@ def set_slice(items: Any, where: Any, new: Any) -> None:
 
 
 @implements(deque, folds=False)
-def make_deque(iterable: Any = (), maxlen: Any = None) -> Any:
-    if maxlen is not None:
-        escape()
+def make_deque(iterable: Any = ()) -> Any:
     return native.retyped(deque, iterable)
 
 
 @methods_of(deque)
 class Deque:
     def popleft(self: Any) -> Any:
-        item = self[0]
-        del self[0]
-        return item
+        return Resizable.pop(self, 0)
+
+    def extendleft(self: Any, items: Any) -> None:
+        native.assign(self, tuple(items)[::-1] + tuple(self))
 
     def appendleft(self: Any, item: Any) -> None:
         self.insert(0, item)
@@ -143,6 +148,16 @@ def heap_pop(heap: Any) -> Any:
     if heap:
         sift_down(heap, 0, last)
     return least
+
+
+@implements(heapq.nsmallest)
+def smallest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[: max(n, 0)]
+
+
+@implements(heapq.nlargest)
+def largest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
 
 
 @implements(heapq.heapify)

@@ -75,7 +75,7 @@ def call(address: Value, *arguments: Value) -> Value:
 @implements(intrinsics.escape)
 @primitive
 def escape() -> Value:
-    fail("This state is left to the interpreter.")
+    fail("Compiled code does not handle these values here.")
 
 
 @implements(Layout.encode)

@@ -135,6 +135,15 @@ def is_infinite(x: Any) -> Any:
     return abs(x) == math.inf
 
 
+@implements(math.isclose)
+def is_close(a: Any, b: Any, *, rel_tol: Any = 1e-09, abs_tol: Any = 0.0) -> Any:
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError
+    a, b = finite(float(a)), finite(float(b))
+    gap = abs(b - a)
+    return gap <= abs(rel_tol * b) or gap <= abs(rel_tol * a) or gap <= abs_tol
+
+
 @implements(math.isnan)
 def is_nan(x: Any) -> Any:
     return x != x

@@ -9,7 +9,7 @@ from . import native
 from .registry import methods_of
 
 
-@methods_of(tuple, list, deque, bytes)
+@methods_of(tuple, list, deque, bytes, bytearray)
 class Sequence:
     def index(self: Any, item: Any, start: Any = None, stop: Any = None) -> Any:
         if start is None:

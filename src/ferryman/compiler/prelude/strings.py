@@ -82,7 +82,7 @@ class String:
     def count(self: Any, part: Any) -> Any:
         if native.is_character(part):
             return sum(character == part for character in self)
-        return len(self.split(part)) - 1
+        return len(self.split(part)) - 1 if part else len(self) + 1
 
     def startswith(self: Any, prefix: Any, start: Any = 0) -> Any:
         if start < 0:

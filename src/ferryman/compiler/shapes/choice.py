@@ -16,6 +16,8 @@ from .memory import Column
 class Table:
     """Constants in a fixed order, with whatever has been worked out about them."""
 
+    is_in_layout = False
+
     def __init__(self, things: Sequence[Any]) -> None:
         self.things = things
 

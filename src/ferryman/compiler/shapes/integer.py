@@ -395,11 +395,14 @@ def divide(a: Int, b: Int, remainder: bool) -> Int:
     if not context.checked and a.open and b.lo < 0:
         b, lo, hi = b.assume(1, HIGHEST), a.lo, HIGHEST
     width = width_for(lo, hi)
-    if width == 128:
-        width = 192  # LLVM divides this inline, but calls a library for 128 bits
+    if width > 64 and not signed and b.hi >> 32 == 0:
+        return long_division(a, b.assume(1, b.hi))[remainder]
+    if width > 64:
+        width = max(width, 192)  # LLVM divides this inline, but calls a library for 128 bits
+    dividend = a.at(width) if width == 64 else ir.opaque(f"i{width}", a.at(width))
 
     def machine(name: str) -> Int:
-        reg = ir.compute(f"{'s' if signed else 'u'}{name} i{width} {a.at(width)}, {b.at(width)}")
+        reg = ir.compute(f"{'s' if signed else 'u'}{name} i{width} {dividend}, {b.at(width)}")
         return Int(reg, -(1 << width - 1) if signed else 0, (1 << width - signed) - 1)
 
     most = max(-b.lo, b.hi) - 1
@@ -411,6 +414,15 @@ def divide(a: Int, b: Int, remainder: bool) -> Int:
     bounds = corners(operator.floordiv, a, b.assume(1, b.hi)) if b.lo >= 0 else (-size, size)
     quotient = (machine("div").assume(-size, size) - rounded_up).assume(*bounds)
     return Int(quotient.reg, quotient.lo, quotient.hi, open=a.open)
+
+
+def long_division(a: Int, b: Int) -> tuple[Int, Int]:
+    """Divide a wide number by a small one, half a word at a time."""
+    quotient = remainder = literal(0)
+    for shift in reversed(range(0, a.hi.bit_length(), 32)):
+        part = remainder << 32 | a >> shift & (1 << 32) - 1
+        quotient, remainder = quotient | part // b << shift, part % b
+    return quotient.assume(0, a.hi // b.lo), remainder
 
 
 def shift_amount(amount: Int) -> Int:

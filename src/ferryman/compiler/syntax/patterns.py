@@ -2,14 +2,18 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from .. import flow
+from ..context import context
 from ..obstacles import Unsupported
 from ..operations import attributes, comparison, iteration, sequences
 from ..shapes.base import NONE, Const, Value
 from ..shapes.integer import literal
 from . import expressions, frames, statements
+from .scopes import Usage
 
+CAPTURED = "captured "  # names are bound only once the whole pattern has matched
 MATCH_THEMSELVES = (bool, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
 
@@ -17,12 +21,16 @@ def match_statement(frame: frames.Frame, node: ast.Match) -> None:
     subject, done, live = expressions.evaluate(frame, node.subject), flow.Label(), frame.live_after
     with done:
         for case in node.cases:
-            following = flow.Label()
+            following, names = flow.Label(), Usage(case.pattern).binds
             with done:
                 match(frame, case.pattern, subject, following)
+                for name in names:
+                    frame.write(name, context.variables.pop((frame, CAPTURED + name)))
                 if case.guard:
                     expressions.jump_when(frame, case.guard, False, following)
                 statements.run(frame, case.body)
+            for edge, name in product(following.edges, names):
+                edge.variables.pop((frame, CAPTURED + name), None)
             frame.node = node
             following.land()
         frame.keep(live)
@@ -40,7 +48,7 @@ def match(frame: frames.Frame, pattern: ast.pattern, subject: Value, miss: flow.
             if inner := getattr(pattern, "pattern", None):
                 match(frame, inner, subject, miss)
             if pattern.name:
-                frame.write(pattern.name, subject)
+                context.variables[frame, CAPTURED + pattern.name] = subject
         case ast.MatchOr(patterns=alternatives):
             matched = flow.Label()
             with matched:
