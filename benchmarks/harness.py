@@ -123,7 +123,7 @@ def _baselines() -> list[Path]:
     return list(builds)
 
 
-def expect(what: str, answer: dict, **expected) -> None:
+def expect(what: str, answer: dict, /, **expected) -> None:
     for key, value in expected.items():
         if answer.get(key) != value:
             raise WrongAnswer(f"{what}: {key} is {answer.get(key)!r}, not {value!r}")

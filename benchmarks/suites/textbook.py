@@ -15,11 +15,12 @@ from benchmarks.harness import (
     times,
 )
 
-SEARCHES = {
-    "dfs": ("hanoi", 12, 4),
-    "iddfs": ("sliding", "8 6 7/2 5 4/3 0 1"),
-    "bidirectional": ("pancakes", 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13),
-}
+SEARCHES = [
+    ("dfs", "jugs 1400 1402 1406 1"),  # unsolvable, so all of the time is search
+    ("dfs", "hanoi 9 4"),  # a very long solution, which Python must replay
+    ("iddfs", "sliding 284/567/301"),
+    ("bidirectional", "hanoi 13 4"),
+]
 
 
 def run(bench: Bench) -> None:
@@ -88,11 +89,14 @@ def _beside_the_interpreter(bench: Bench) -> None:
     bench.table(
         "Native beside interpreted", "strategy", "problem", "interpreted s", "default s", "speed-up"
     )
-    for strategy in filter(bench.wants, SEARCHES):
-        command = ("solve", *SEARCHES[strategy], "--strategy", strategy)
-        slow, fast = ferryman(*command, "--engine", "python"), ferryman(*command)
-        expect(strategy, fast.answer, status="solved", engine="native")
+    for strategy, problem in SEARCHES:
+        if not bench.wants(strategy):
+            continue
+        command = ("solve", *problem.split(), "--strategy", strategy)
+        slow = ferryman(*command, "--engine", "python", statuses=(0, 1))
+        fast = ferryman(*command, statuses=(slow.status,))
+        expect(strategy, fast.answer, engine="native")
         if slow.answer["optimal"]:
             expect(strategy, fast.answer, length=slow.answer["length"])
-        name = " ".join(str(getattr(word, "name", word)) for word in SEARCHES[strategy])
-        bench.row(strategy, name, slow.seconds, fast.seconds, times(slow.seconds / fast.seconds))
+        ratio = times(slow.seconds / fast.seconds)
+        bench.row(strategy, f"`{problem}`", slow.seconds, fast.seconds, ratio)

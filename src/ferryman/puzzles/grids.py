@@ -11,7 +11,7 @@ def adjacent_cells(size: int, width: int) -> tuple[tuple[int, ...], ...]:
 
 
 def symmetries(size: int, width: int) -> list[tuple[int, ...]]:
-    """Where each cell goes under the four flips, the identity first; on a square, then transposed."""
+    """Where each cell goes under four flips, the identity first; on a square, transposed too."""
     rows, columns = range(0, size, width), range(width)
     flips = [
         tuple(row + column for row in rows[::down] for column in columns[::across])
