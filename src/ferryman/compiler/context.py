@@ -81,6 +81,7 @@ class Context:
         return Obstacle(reason, advice, permanent, source.name, name, node.lineno, line, columns)
 
     def result_for(self, obstacle: Obstacle) -> int:
+        ir.escapes += 1
         key = obstacle.reason, obstacle.filename, obstacle.line
         if key not in self.results:
             self.obstacles.append(obstacle)

@@ -91,7 +91,7 @@ class Survey:
         if is_library(kind) and hasattr(thing, "__wrapped__"):
             return [thing.__wrapped__]
         if hasattr(kind, "_member_map_"):
-            return [kind, thing._name_, thing._value_]
+            return [kind, thing._name_, thing._value_, settings_of(thing)]
         return [kind, *self.data_in(thing)]
 
     def data_in(self, thing: Any) -> list[Any]:
@@ -127,7 +127,8 @@ class Survey:
             self.library.append(thing)
             return [getattr(thing, "__module__", None), thing.__name__]
         if isinstance(thing, ModuleType):
-            return []  # what is read from it is found through the functions that name it
+            # Its functions, and all of a package, are found through the code that names them.
+            return [] if thing.__package__ else [settings_of(thing)]
         if isinstance(thing, type):
             members = {
                 name: member
@@ -150,6 +151,11 @@ class Survey:
                     if isinstance(value, ModuleType) and value not in scopes:
                         scopes.append(value)
         return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, read, vars(thing)]
+
+
+def settings_of(holder: Any) -> dict[str, Any]:
+    found = vars(holder).items()
+    return {n: v for n, v in found if n[0] != "_" and not (callable(v) or type(v) is ModuleType)}
 
 
 def is_written_by_user(name: str, member: Any) -> bool:

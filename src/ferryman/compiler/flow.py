@@ -64,10 +64,10 @@ class Label:
         return True
 
     def add(self, block: Block, variables: Variables, value: Value) -> None:
-        for loop in context.unordered[self.depth :]:
-            loop.exits.append((self, value, variables))
         variables[self] = value
         self.edges.append(Edge(block, variables))
+        for loop in context.unordered[self.depth :]:
+            loop.exits.append((self, value, self.edges[-1]))
 
     def jump(self, value: Value = NONE) -> Any:
         self.add(ir.block, context.variables, value)
@@ -205,6 +205,16 @@ def split(value: Value, use: Callable[[Value], Value], shape: Value | None = Non
     tags = table.derive("kinds", lambda: Column([kinds.index(type(t)) for t in table.things]))
     parts = [Choice(only(table, kind), value.index) for kind in kinds]
     return switch(tags[value.index], parts, lambda part: use(picked(part)), shape)
+
+
+def in_each_case(value: Value, act: Callable[[Value], object]) -> None:
+    split(value, lambda case: effect(act, case))
+
+
+def effect(act: Callable[..., object], *arguments: Any) -> Value:
+    """Do something, where a path needs a value."""
+    act(*arguments)
+    return NONE
 
 
 def picked(choice: Any) -> Value:

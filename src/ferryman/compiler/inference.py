@@ -1,5 +1,6 @@
 """Inferring the shape of states from samples, with room for what is still growing."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
 from itertools import chain, product
@@ -20,6 +21,8 @@ MOST_STATE_BITS = 4096
 MOST_DEPTH = 12
 FEW_SYMBOLS = 64
 LONG_TUPLE = 4  # from here, items of one type are taken for a row of like things
+SELDOM = 50
+DENSE_BITS = 30
 WORD = 64
 
 
@@ -29,6 +32,7 @@ class Inference:
     def __init__(self, generosity: int, slack: int) -> None:
         self.generosity = generosity
         self.slack = slack  # extra bits for each integer that is still growing
+        self.saw_growth = False
 
     def shape(self, things: Sequence[Any], name: str, depth: int = 0) -> Value:
         if depth > MOST_DEPTH:
@@ -67,7 +71,7 @@ class Inference:
         if kind is bool:
             return Int("", 0, 1, bool)
         if kind is int:
-            return self.integer(things)
+            return self.integer(things, pooled="…" in name)
         if kind is float:
             if any(x != x for x in things):
                 raise refusal(name, "holds a NaN, which is not equal to itself", "Use None")
@@ -88,14 +92,19 @@ class Inference:
             return self.sequence(kind, things, name, depth + 1)
         return self.record(kind, things, name, depth + 1)
 
-    def integer(self, numbers: Sequence[int]) -> Int:
+    def integer(self, numbers: Sequence[int], pooled: bool = False) -> Int:
         lo, hi = min(numbers), max(numbers)
         early = numbers[: (len(numbers) + 1) // 2]
         sinking, rising = lo < min(early), hi > max(early)
+        if not pooled:
+            # A true bound is met often. An extreme that was seldom reached will be passed.
+            rising |= numbers.count(hi) * SELDOM < len(numbers)
+            sinking |= lo != 0 and numbers.count(lo) * SELDOM < len(numbers)
         if lo > 0 and (sinking or hi.bit_length() == (hi - lo).bit_length()):
             lo, sinking = 0, False
         bits = (hi - lo).bit_length()
         if rising or sinking:
+            self.saw_growth = True
             bits += self.slack + (bits * self.generosity // 2 if bits > 16 else 0)
         spare = (1 << bits) - 1 - (hi - lo)
         below = spare // 2 if sinking and rising else spare if sinking else 0
@@ -112,6 +121,7 @@ class Inference:
         shortest, longest = min(lengths), max(lengths)
         if shortest < longest:
             growing = longest > max(lengths[: (len(lengths) + 1) // 2])
+            self.saw_growth |= growing
             room = (self.slack > 0) + longest * self.generosity // 2 if growing else 0
             item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
             return Packed(kind, item, Int("", 0, longest + room))
@@ -138,7 +148,8 @@ class Inference:
             if len({type(member) for member in met}) > len({type(member) for member in members}):
                 raise refusal(name, "holds equal members of different types", "Stick to one type")
             early = set(met[: (len(met) + 1) // 2])
-            if len(early) < len(members) or self.generosity:
+            rarest = min(Counter(met).values())
+            if len(early) < len(members) or rarest * SELDOM < len(things) or self.generosity:
                 members = self.with_neighbours(members, name)
         if len(members) > MOST_MEMBERS:
             raise refusal(
@@ -224,13 +235,14 @@ def in_order(things: Sequence[Any]) -> Table:
 
 
 def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
-    tight = Inference(generosity, 0).shape(samples, "state")
+    tightest = Inference(generosity, 0)
+    tight = tightest.shape(samples, "state")
     if tight.bits > MOST_STATE_BITS:
         raise refusal("state", f"needs over {MOST_STATE_BITS:,} bits", "Keep less in it")
-    # Slack is free while it does not cost another word.
-    words = max(1, -(-tight.bits // WORD))
-    for slack in (2 + 3 * generosity, 1 + generosity):
+    # Slack is free while it costs neither another word nor the chance of a bit for each code.
+    free = DENSE_BITS if tight.bits <= DENSE_BITS - 3 else -(-tight.bits // WORD) * WORD
+    for slack in (3 + 3 * generosity, 1 + generosity) if tightest.saw_growth else ():
         roomy = Inference(generosity, slack).shape(samples, "state")
-        if roomy.bits <= words * WORD or generosity:
+        if roomy.bits <= free or (generosity and roomy.bits <= MOST_STATE_BITS):
             return roomy
     return tight

@@ -28,6 +28,7 @@ class Builder:
     def reset(self) -> None:
         self.blocks: list[Block] = []
         self.size = 0
+        self.escapes = 0
         self.registers = 0
         self.declarations: set[str] = set()
         self.uses_arena = False

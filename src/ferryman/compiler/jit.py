@@ -20,7 +20,7 @@ from .prelude import (  # noqa: F401  (each registers what it implements)
     lists,
     machine,
     maths,
-    native,
+    reflection,
     sequences,
     sets,
     strings,

@@ -132,7 +132,7 @@ def burn_fuel() -> None:
 
 def count_up(
     limit: Callable[[], Int],
-    body: Callable[[Int], None],
+    body: Callable[[Int], object],
     carried: dict[Any, Value] | None = None,
     budget: int = UNROLL_BUDGET,
 ) -> None:
@@ -166,7 +166,7 @@ def count_up(
 
 
 def unroll(
-    limit: Callable[[], Int], body: Callable[[Int], None], budget: int, hoping: bool = False
+    limit: Callable[[], Int], body: Callable[[Int], object], budget: int, hoping: bool = False
 ) -> bool:
     """Emit each turn by itself, or nothing if that would cost too much."""
     start, turns = flow.Checkpoint(), 0

@@ -4,12 +4,13 @@ It does if it only accumulates (a sum, a bit mask, another set, a list that is n
 flags, or stops early with a constant.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from . import flow
 from .context import Variables, context
-from .obstacles import Unreachable, Unsupported
+from .ir import ir
+from .obstacles import Unsupported
 from .shapes.base import NONE, Const, Value
 from .shapes.heap import Site
 from .shapes.integer import FALSE, Int
@@ -25,13 +26,15 @@ class UnorderedLoop:
         self.before = dict(context.variables)
         self.events: dict[Any, set[Hashable]] = {}
         self.fresh: set[Site] = set()
-        self.exits: list[tuple[flow.Label, Value, Variables]] = []
+        self.exits: list[tuple[flow.Label, Value, flow.Edge]] = []
+        self.has_effects = False  # that it was told not to watch
 
     def is_harmless(self, after: Variables | None) -> bool:
         """Judge one turn. `after` holds the variables if it can go on to another."""
+        self.exits = [leaving for leaving in self.exits if leaving[2].block.live]
         if len({(label, value.key) for label, value, _ in self.exits}) > 1:
             return False
-        if not all(isinstance(value, Const) for _, value, _ in self.exits):
+        if any(self.has_effects or not isinstance(value, Const) for _, value, _ in self.exits):
             return False
         for slot, events in self.events.items():
             if isinstance(slot, Site):
@@ -51,11 +54,13 @@ class UnorderedLoop:
     def is_kept(self, slot: Any, after: Variables | None) -> bool:
         if not flow.is_variable(slot):
             return False
-        leaves = any(slot in kept and slot[0].started < to.made for to, _, kept in self.exits)
+        leaves = any(
+            slot in edge.variables and slot[0].started < to.made for to, _, edge in self.exits
+        )
         return leaves or slot in (after or {})
 
     def is_set_only_on_leaving(self, slot: Any, after: Variables | None) -> bool:
-        values = [variables.get(slot) for *_, variables in self.exits]
+        values = [edge.variables.get(slot) for *_, edge in self.exits]
         unchanged = after is None or after.get(slot) is self.before.get(slot)
         return unchanged and all(isinstance(v, Const) and v is values[0] for v in values)
 
@@ -80,26 +85,48 @@ def require_one_order(size: Int | None) -> None:
     flow.branch(FALSE if size is None else size <= 1, lambda: NONE, refuse)
 
 
-def in_any_order(body: Body, size: Int | None = None) -> Body:
-    def checked_body(item: Value) -> None:
-        start, loop, outer = flow.Checkpoint(), UnorderedLoop(), context.unordered
+def in_any_order(run: Callable[[Body], object], body: Body, size: Int | None = None) -> None:
+    """Emit a loop whose items Python may take in another order. `run` emits it, given a body."""
+    start, may_skip_error = flow.Checkpoint(), False
+
+    def watched(item: Value, rehearsing: bool = False) -> None:
+        nonlocal may_skip_error
+        turn, loop, outer, escapes = (
+            flow.Checkpoint(),
+            UnorderedLoop(),
+            context.unordered,
+            ir.escapes,
+        )
         context.unordered = [*outer, loop]
-        after = None
+        again = flow.Label()
         try:
-            body(item)
-            after = context.variables
-        except Unreachable:
-            pass
+            with again:
+                body(item)
         finally:
             context.unordered = outer
-        if not loop.is_harmless(after):
-            start.rewind()
+        if not loop.is_harmless(again.edges[0].variables if again.edges else None):
+            turn.rewind()
             require_one_order(size)
             body(item)
-        elif after is None:
-            raise Unreachable
+            return
+        may_skip_error |= bool(loop.exits) and ir.escapes > escapes
+        for label, _, edge in loop.exits if rehearsing else ():
+            label.edges.remove(edge)
+            for watching in outer:
+                watching.exits = [leaving for leaving in watching.exits if leaving[2] is not edge]
+            again.add(edge.block, dict(loop.before), NONE)
+        again.land()
 
-    return checked_body
+    done = flow.Label()
+    with done:
+        run(watched)
+    if not may_skip_error:
+        done.land()
+        return
+    # The loop can stop before a member that Python would reach first and fail on: try them all.
+    start.rewind()
+    run(lambda item: watched(item, rehearsing=True))
+    run(watched)
 
 
 class Vouched:

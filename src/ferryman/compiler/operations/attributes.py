@@ -183,7 +183,7 @@ def own_field(value: Value, name: str) -> Value | None:
 
 def set_attribute(target: Value, name: str, value: Value) -> None:
     if target.kind is None:
-        flow.split(target, lambda case: set_attribute(case, name, value) or value)  # type: ignore[func-returns-value]
+        flow.in_each_case(target, lambda case: set_attribute(case, name, value))
     elif isinstance(target, Foreign):
         foreign.set_field(target, name, value)
     elif method := special(target, "__setattr__"):

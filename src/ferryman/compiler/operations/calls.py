@@ -211,6 +211,12 @@ def call_cached(function: Any, arguments: Sequence[Value], keywords: Keywords) -
     return call_object(inner, arguments, keywords)
 
 
+def constants_in(value: Value) -> list[Any]:
+    if isinstance(value, Const | Choice):
+        return [value.thing if isinstance(value, Const) else value.table.things]
+    return [thing for part in value.parts for thing in constants_in(part)]
+
+
 def tabulated(
     function: Any, arguments: Sequence[Value], keywords: Keywords, limit: int
 ) -> Value | None:
@@ -218,7 +224,7 @@ def tabulated(
     values = [*arguments, *keywords.values()]
     if not tabulate.is_small(*values, limit=limit):
         return None
-    reached = [function, *[t for v in values if isinstance(v, Const) for t in [v.thing]]]
+    reached = [function, *[thing for value in values for thing in constants_in(value)]]
     key = "purity", *map(id, reached)
     before = context.remember(key, lambda: purity.fingerprint_if_pure(*reached), reached)
     if before is None:

@@ -14,14 +14,14 @@ from ..shapes.heap import Heap
 from ..shapes.integer import Int, literal
 from ..shapes.record import Record
 from ..shapes.references import Body, Generator, Reference
-from . import attributes, calls, lists, numbers, sequences, sets, tabulate
+from . import attributes, building, calls, lists, numbers, sequences, sets, tabulate
 
 UNROLL_RECORDS = 4  # times the usual budget, where the items are already in registers
 
 
 def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
     if items.kind is None:
-        flow.split(items, lambda case: each(case, body, budget) or Const(None))  # type: ignore[func-returns-value]
+        flow.in_each_case(items, lambda case: each(case, body, budget))
     elif isinstance(items, Generator):
         if context.variables.pop(items, None) is None:
             raise Unsupported("This iterator has been used before.", "Make it a list")
@@ -33,12 +33,11 @@ def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
             raise writes_outside("an iterator")
         each(tabulate.table_of(tuple, items), body, budget)
     elif sets.is_set(items):
-        members = sets.normalised(sharing.contents(items))
-        each_member(members, order.in_any_order(body, sequences.length(members)))
+        each_in_any_order(items, sets.normalised(sharing.contents(items)), body)
     elif not sequences.is_sequence(items):
         fail(f"{describe(items).capitalize()} cannot be looped over.")
     elif isinstance(inside := peek(items), Heap) and inside.site.unordered:
-        each_member(inside, order.in_any_order(body, arena.length(inside)))
+        each_in_any_order(items, inside, body)
     else:
         each_position(items, lambda index: body(sequences.item_at(items, index)), budget)
 
@@ -47,7 +46,7 @@ def peek(items: Value) -> Value:
     return items.contents if isinstance(items, Reference) else items
 
 
-def each_position(items: Value, body: Callable[[Int], None], budget: int = UNROLL_BUDGET) -> None:
+def each_position(items: Value, body: Callable[[Int], object], budget: int = UNROLL_BUDGET) -> None:
     inside = peek(items)
     if isinstance(inside, Record) and not all(isinstance(x, Const) for x in inside.items):
         budget *= UNROLL_RECORDS
@@ -58,6 +57,18 @@ def each_position(items: Value, body: Callable[[Int], None], budget: int = UNROL
     else:
         size = sequences.length(items)
         loops.count_up(lambda: size, body, budget=budget)
+
+
+def each_in_any_order(items: Value, members: Value, body: Body) -> None:
+    size = sequences.length(members)
+
+    def turn(item: Value) -> None:
+        body(item)
+        if isinstance(items, Reference | Heap):
+            with order.Vouched([]):
+                guard(sequences.length(items).equals(size), "This changes size while looped over.")
+
+    order.in_any_order(lambda step: each_member(members, step), turn, size)
 
 
 def each_member(inside: Value, body: Body) -> None:
@@ -91,7 +102,7 @@ def collected(items: Value) -> Value:
     if sequences.is_sequence(items) and not attributes.has_own(items, "__iter__"):
         return items
     made = lists.new_list([])
-    each(items, lambda item: sets.void(lists.append(made, item)))
+    each(items, lambda item: lists.append(made, item))
     return made
 
 
@@ -112,7 +123,7 @@ def unpack(items: Value, count: int, starred: int | None = None) -> list[Value]:
     ends = Const(starred), Const(-after or None), Const(None)
     return [
         *[sequences.item_at(items, literal(i)) for i in range(starred)],
-        sequences.sliced(sequences.retyped(list, items), *ends),
+        building.sliced(building.retyped(list, items), *ends),
         *[sequences.item_at(items, (size - i).assume(0, size.hi)) for i in range(after, 0, -1)],
     ]
 

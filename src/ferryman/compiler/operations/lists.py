@@ -11,7 +11,7 @@ from ..shapes.integer import Int
 from ..shapes.packed import Packed
 from ..shapes.record import Record
 from ..shapes.references import Foreign, Reference
-from . import attributes, calls, foreign, numbers, sequences, sets
+from . import attributes, building, calls, foreign, numbers, sequences, sets
 
 FEW_SELECTS = 8
 
@@ -25,7 +25,7 @@ def thawed(value: Value) -> Value:
     if not isinstance(value, Const | Choice):
         return value
     if value.kind in sharing.RESIZABLE:
-        return sequences.retyped(value.kind, value)
+        return building.retyped(value.kind, value)
     if value.kind is set:
         return sets.new_set(set, value)
     return calls.call(Const(dicts.make_dict), [value]) if value.kind is dict else value
@@ -33,7 +33,7 @@ def thawed(value: Value) -> Value:
 
 def growable(items: Value) -> Value:
     inside = sharing.editable(items)
-    if isinstance(inside, Record) and len(inside.items) >= sequences.MOST_IN_REGISTERS:
+    if isinstance(inside, Record) and len(inside.items) >= building.MOST_IN_REGISTERS:
         assert isinstance(items, Reference)
         return sharing.to_arena(items)
     return inside
@@ -57,7 +57,7 @@ def append(items: Value, item: Value) -> Value:
         sharing.update(items, Record(inside.kind, [*inside.items, item]))
     else:
         with order.Vouched([]):
-            assign(items, sequences.concatenate(inside, Record(inside.kind, [item])))
+            assign(items, building.concatenate(inside, Record(inside.kind, [item])))
     return NONE
 
 
@@ -68,7 +68,7 @@ def assign(items: Value, source: Value) -> Value:
         arena.replace_items(inside, new)
         return NONE
     order.note(items, order.WRITE)
-    sharing.update(items, sharing.contents(sequences.retyped(items.kind, new)))
+    sharing.update(items, sharing.contents(building.retyped(items.kind, new)))
     return NONE
 
 
@@ -77,9 +77,9 @@ def keep_between(items: Value, start: Int, stop: Int) -> None:
     if isinstance(inside, Heap):
         arena.keep_between(inside, start, stop)
     else:
-        as_list = sequences.retyped(list, inside)
+        as_list = building.retyped(list, inside)
         ends = [Const(end.lo) if end.known else end for end in (start, stop)]
-        assign(items, sequences.sliced(as_list, ends[0], ends[1], NONE))
+        assign(items, building.sliced(as_list, ends[0], ends[1], NONE))
 
 
 def set_item(items: Value, index: Value, item: Value) -> Value:
@@ -114,12 +114,12 @@ def put(items: Value, index: Value, item: Value) -> None:
 
 def replaced(inside: Value, at: Int, item: Value) -> Value | None:
     """The contents with one item changed, if that can be had in registers."""
-    cheap = sequences.keeps_codes(inside, item)
+    cheap = building.keeps_codes(inside, item)
     is_long = sequences.length(inside).hi > joining.SHORT and isinstance(inside, Packed)
-    record = None if cheap or is_long else sequences.in_registers(inside)
+    record = None if cheap or is_long else building.in_registers(inside)
     if record and at.known:
         return record.with_parts([*record.items[: at.lo], item, *record.items[at.lo + 1 :]])
-    if packed := sequences.as_packed(inside, also=item):
+    if packed := building.as_packed(inside, also=item):
         return packed[0].replaced(at, conforming.pack(packed[0].item, item))
     if record and len(record.items) <= FEW_SELECTS:
         return record.with_parts(

@@ -13,7 +13,7 @@ from ..shapes.floating import Float, float_literal
 from ..shapes.integer import TRUE, Int, literal
 from ..shapes.record import Record
 from ..shapes.references import Foreign
-from . import attributes, calls, lists, numbers, sequences, sets, tabulate, text
+from . import attributes, building, calls, lists, numbers, sequences, sets, tabulate, text
 
 type Operator = Callable[..., Any]
 
@@ -62,9 +62,9 @@ def binary(operation: Operator, a: Value, b: Value) -> Value:
     if sets.is_set(a) and sets.is_set(b):
         return sets.combine(operation, a, b)
     if operation is operator.add and sequences.is_sequence(a) and sequences.is_sequence(b):
-        return sequences.concatenate(a, b)
+        return building.concatenate(a, b)
     if operation is operator.mul and sequences.is_sequence(a) != sequences.is_sequence(b):
-        return sequences.repeat(*((a, b) if sequences.is_sequence(a) else (b, a)))
+        return building.repeat(*((a, b) if sequences.is_sequence(a) else (b, a)))
     return lists.thawed(tabulate.table_of(operation, a, b))
 
 

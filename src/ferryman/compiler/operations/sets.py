@@ -19,7 +19,7 @@ from ..shapes.integer import FALSE, Int, literal, maximum
 from ..shapes.memory import Column
 from ..shapes.record import Record
 from ..shapes.references import Reference
-from . import calls, comparison, iteration, lookup, numbers, sequences, tabulate
+from . import building, calls, comparison, iteration, lookup, numbers, sequences, tabulate
 
 MOST_LOCAL_MEMBERS = 1024
 FEW_LISTED = 4
@@ -51,18 +51,14 @@ def new_set(kind: type, source: Value) -> Value:
     if is_set(inside) and isinstance(bits := normalised(inside), BitSet):
         return result(BitSet(kind, bits.universe, bits.word))
     if is_set(inside):
-        return sequences.in_arena(kind, normalised(inside))
+        return building.in_arena(kind, normalised(inside))
     made = Reference(empty(set))
-    iteration.each(source, lambda item: void(add(made, item)))
+    iteration.each(source, lambda item: add(made, item))
     filled = made.contents
     if isinstance(filled, Heap):
         return Heap(kind, filled.site, filled.address)
     assert isinstance(filled, BitSet)
     return result(BitSet(kind, filled.universe, filled.word))
-
-
-def void(_: object) -> None:
-    pass
 
 
 def check_hashable(item: Value) -> None:
@@ -102,11 +98,13 @@ def with_member(inside: Value, item: Value, growing: bool = True) -> Value:
             # A state's set: a member that its layout lacks would escape anyway.
             place = conforming.pack(Choice(inside.universe), item)
             return BitSet(inside.kind, inside.universe, inside.word | 1 << place)
-        inside = sequences.in_arena(inside.kind, inside)
+        inside = building.in_arena(inside.kind, inside)
     assert isinstance(inside, Heap)
     heap = inside
     with order.Vouched([]):
-        flow.branch(contains(heap, item), lambda: NONE, lambda: arena.append(heap, item) or NONE)  # type: ignore[func-returns-value]
+        flow.branch(
+            contains(heap, item), lambda: NONE, lambda: flow.effect(arena.append, heap, item)
+        )
     return heap
 
 
@@ -184,7 +182,7 @@ def in_one_of(sets: Choice, item: Value) -> Int:
             start = row * width + 1
             for place in map(places.__getitem__, members):
                 matrix[start + place] = 1
-        return universe, Column(matrix)
+        return universe, Column(matrix, (0, 1))
 
     universe, matrix = sets.table.derive("matrix", make)
     return matrix[sets.index * (len(universe) + 1) + lookup.position(universe, item) + 1].truth()

@@ -35,9 +35,11 @@ class Domain:
             self.pattern.append((list(self.axes).index(key), value.lo, value.hi))
             return True
         if isinstance(value, Record):
-            is_data = not issubclass(value.kind, set | frozenset | dict | list)
+            # Python is handed copies, so nothing that it could change will do.
+            frozen = getattr(getattr(value.kind, "__dataclass_params__", None), "frozen", False)
+            is_data = frozen or issubclass(value.kind, tuple | str | bytes | complex | range)
             return is_data and all(map(self.include, value.items))
-        if isinstance(value, Packed) and value.item.count < 1 << value.step:
+        if isinstance(value, Packed) and (value.kind is list or value.item.count < 1 << value.step):
             return False
         return isinstance(value, Const | Choice | Packed) and all(map(self.include, value.parts))
 

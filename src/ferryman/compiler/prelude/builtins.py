@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from typing import Any
 
 from ..intrinsics import any_order, escape
@@ -173,6 +173,8 @@ def greatest(*values: Any, key: Any = None, default: Any = MISSING) -> Any:
 
 
 def extreme(better: Any, values: Any, key: Any, default: Any) -> Any:
+    if len(values) > 1 and default is not MISSING:
+        raise TypeError
     items = values[0] if len(values) == 1 else values
     if native.is_indexable(items) and default is MISSING:
         if not items:
@@ -184,6 +186,8 @@ def extreme(better: Any, values: Any, key: Any, default: Any) -> Any:
         return best
     best = best_key = MISSING
     for item in items if key else any_order(items):
+        if not key:
+            native.require_total_order(item, not native.is_indexable(items))
         if best is MISSING:
             best, best_key = item, key(item) if key else None
         else:
@@ -212,6 +216,8 @@ def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
         made = list(items)
     else:
         for item in items if key else any_order(items):
+            if not key:
+                native.require_total_order(item, True)
             made.append(item)
     made.sort(key=key, reverse=reverse)
     return made
@@ -230,9 +236,11 @@ def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
 
 @implements(reversed)
 def backwards(items: Any) -> Iterator[Any]:
-    last = len(items) - 1
-    for i in range(last, -1, -1):
-        yield items[i]
+    if isinstance(items, dict | KeysView | ValuesView | ItemsView):
+        items = tuple(items)
+    elif not native.is_indexable(items):
+        return (item for item in items.__reversed__())
+    return (items[i] for i in range(len(items) - 1, -1, -1))
 
 
 def indexable(items: Any) -> Any:

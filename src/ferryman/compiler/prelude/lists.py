@@ -77,6 +77,8 @@ class List:
         for end in range(1, len(self)):
             for i in range(end, 0, -1):
                 before, after = native.at(keys, i - 1), native.at(keys, i)
+                native.require_total_order(after, False)
+                native.require_total_order(before, False)
                 if not (before < after if reverse else after < before):
                     break
                 keys[i - 1], keys[i] = after, before
@@ -102,6 +104,9 @@ def make_deque(iterable: Any = ()) -> Any:
 
 @methods_of(deque)
 class Deque:
+    def pop(self: Any) -> Any:
+        return Resizable.pop(self)
+
     def popleft(self: Any) -> Any:
         return Resizable.pop(self, 0)
 

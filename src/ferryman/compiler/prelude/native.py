@@ -1,21 +1,21 @@
-"""The primitives under the prelude, and the builtins that are no more than a primitive."""
+"""The primitives that the prelude stands on. Each runs while compiling, and emits code."""
 
 import operator
 from enum import Enum
 from typing import Any
 
 from .. import conforming, flow, intrinsics, order, sharing
-from ..context import context, fail
+from ..context import context, fail, guard
 from ..obstacles import Unsupported
 from ..operations import (
     attributes,
+    building,
     calls,
     comparison,
     instances,
     iteration,
     lists,
     numbers,
-    operators,
     sequences,
     sets,
     tabulate,
@@ -95,19 +95,28 @@ def holds_mutable(items: Value) -> Value:
         if shape.kind is not None and not issubclass(shape.kind, sharing.IMMUTABLE):
             return True
         return any(
-            map(is_mutable, sequences.item_shapes(shape) if shape.kind is tuple else shape.parts)
+            map(is_mutable, building.item_shapes(shape) if shape.kind is tuple else shape.parts)
         )
 
-    return Const(any(map(is_mutable, sequences.item_shapes(sharing.contents(items)))))
+    return Const(any(map(is_mutable, building.item_shapes(sharing.contents(items)))))
 
 
 @primitive
 def check_unshared(value: Value) -> Value:
     """A deep copy keeps aliases, which copying piece by piece would not."""
-    pending = sharing.references_in(value)
+
+    def mutable_parts(whole: Value) -> list[Value]:
+        if isinstance(whole, Reference) or (isinstance(whole, Const) and whole.kind is list):
+            return [whole]
+        return [found for part in whole.parts for found in mutable_parts(part)]
+
+    pending = mutable_parts(value)
     for reference in pending:
-        pending += sharing.references_in(reference.contents)
-        if len(set(pending)) < len(pending):
+        if isinstance(reference, Reference):
+            pending += mutable_parts(reference.contents)
+        else:
+            pending += [Const(x) for x in things_of(reference)[0] if type(x) is list]
+        if len({reference.key for reference in pending}) < len(pending):
             raise Unsupported("Compiled code cannot deep-copy a list that is held twice.")
     return NONE
 
@@ -131,16 +140,33 @@ def is_unordered(value: Value) -> Value:
 @primitive
 def shuffled(items: Value) -> Value:
     """The same items, in an order that Python's own may differ from."""
-    return Generator(lambda body: iteration.each(items, order.in_any_order(body)))
+    assert isinstance(items, Generator)
+    return Generator(lambda body: order.in_any_order(items.run, body))
 
 
 @primitive
 def shuffled_tuple(items: Value) -> Value:
     if sequences.length(items).hi < 2:
         return items
-    made = sequences.in_arena(tuple, items)
+    made = building.in_arena(tuple, items)
     made.site.lose_order()
     return made
+
+
+@primitive
+def require_total_order(value: Value, by_contents: Value) -> Value:
+    """Refuse what sorts differently under another algorithm or, `by_contents`, another order."""
+    for kind in attributes.kinds_of(value):
+        if issubclass(kind, set | frozenset):
+            raise Unsupported("Sets have no full order.", "Compare sorted tuples instead")
+        if constant(by_contents) and attributes.owns(kind, "__lt__"):
+            raise Unsupported(order.REASON, "Make a list first")
+    if isinstance(value, Float):
+        guard(value.compare("oeq", value), "A NaN has no order.")
+    elif isinstance(value, Record):
+        for item in value.items:
+            require_total_order(item, by_contents)
+    return NONE
 
 
 @primitive
@@ -168,8 +194,8 @@ def retyped(kind: Value, items: Value) -> Value:
         return items
     made = iteration.collected(items)
     if made is items:
-        return sequences.retyped(constant(kind), items)
-    return sequences.retyped_in_place(constant(kind), made)
+        return building.retyped(constant(kind), items)
+    return building.retyped_in_place(constant(kind), made)
 
 
 @primitive
@@ -229,7 +255,7 @@ def note_use(mapping: Value, event: Value) -> Value:
 @primitive
 def are_characters(items: Value) -> Value:
     inside = sharing.contents(items)
-    shapes = sequences.item_shapes(inside) if sequences.is_sequence(inside) else [inside]
+    shapes = building.item_shapes(inside) if sequences.is_sequence(inside) else [inside]
     return Const(
         all(
             isinstance(shape, Const | Choice)
@@ -247,7 +273,7 @@ def is_character(value: Value) -> Value:
 @primitive
 def substituted(items: Value, old: Value, new: Value) -> Value:
     """A packed string with one character changed to another throughout, or None."""
-    packed = sequences.as_packed(items, also=new) if isinstance(items, Packed) else None
+    packed = building.as_packed(items, also=new) if isinstance(items, Packed) else None
     if not packed:
         return NONE
     shape = packed[0].item
@@ -338,104 +364,14 @@ def any_order(items: Value) -> Value:
 
     def run(body: Body) -> None:
         def trusted(item: Value) -> None:
+            for loop in context.unordered[len(vouched.watching) :]:
+                loop.has_effects = True
             with vouched:
                 body(item)
 
         iteration.each(items, trusted)
 
     return Generator(run)
-
-
-@implements(len)
-@primitive
-def length(items: Value) -> Value:
-    return simplified(sequences.length(items))
-
-
-@implements(bool, operator.truth)
-@primitive
-def truth(value: Value = NONE) -> Value:
-    return simplified(operators.truth(value))
-
-
-@implements(abs, operator.abs)
-@primitive
-def absolute(value: Value) -> Value:
-    if value.kind is complex:
-        real, imaginary = map(to_float, numbers.coordinates(value))
-        return real.apply("hypot", imaginary)
-    return operators.unary(operator.abs, value)
-
-
-@implements(type)
-@primitive
-def type_of(value: Value) -> Value:
-    return flow.split(value, type_of) if value.kind is None else Const(value.kind)
-
-
-@implements(isinstance)
-@primitive
-def is_instance(value: Value, kinds: Value) -> Value:
-    return tabulate.table_of(issubclass, type_of(value), kinds)
-
-
-@implements(getattr, folds=False)
-@primitive
-def get_attribute(value: Value, name: Value, default: Value | None = None) -> Value:
-    if isinstance(name, Choice):
-        names = [Const(thing) for thing in name.table.things]
-        return flow.switch(name.index, names, lambda case: get_attribute(value, case, default))
-    if value.kind is None:
-        return flow.split(value, lambda case: get_attribute(case, name, default))
-    if default is None:
-        return attributes.attribute(value, constant(name))
-    present = operators.truth(has_attribute(value, name))
-    return flow.branch(present, lambda: get_attribute(value, name), lambda: default)
-
-
-@implements(hasattr)
-@primitive
-def has_attribute(value: Value, name: Value) -> Value:
-    if isinstance(value, Const | Choice):
-        return tabulate.table_of(hasattr, value, name)
-    if value.kind is None:
-        return flow.split(value, lambda case: has_attribute(case, name))
-    if attributes.has_own(value, "__getattr__"):
-        raise Unsupported("Compiled code cannot tell which attributes this has.")
-    names = getattr(iteration.peek(value), "names", None) or ()
-    return Const(constant(name) in names or hasattr(value.kind, constant(name)))
-
-
-@implements(setattr)
-@primitive
-def set_attribute(target: Value, name: Value, value: Value) -> Value:
-    attributes.set_attribute(target, constant(name), value)
-    return NONE
-
-
-@implements(object.__setattr__)
-@primitive
-def set_field(target: Value, name: Value, value: Value) -> Value:
-    attributes.set_field(target, constant(name), value)
-    return NONE
-
-
-@implements(str)
-@primitive
-def as_text(value: Value = Const("")) -> Value:  # noqa: B008
-    return text.field(value, str, Const(""))
-
-
-@implements(repr)
-@primitive
-def representation(value: Value) -> Value:
-    return text.field(value, repr, Const(""))
-
-
-@implements(format)
-@primitive
-def formatted(value: Value, specification: Value = Const("")) -> Value:  # noqa: B008
-    return text.field(value, None, specification)
 
 
 @primitive

@@ -4,7 +4,7 @@ import operator
 from collections import deque
 from typing import Any
 
-from ..intrinsics import any_order
+from ..intrinsics import any_order, escape
 from . import native
 from .registry import methods_of
 
@@ -12,6 +12,7 @@ from .registry import methods_of
 @methods_of(tuple, list, deque, bytes, bytearray)
 class Sequence:
     def index(self: Any, item: Any, start: Any = None, stop: Any = None) -> Any:
+        check_sought(self, item)
         if start is None:
             found = native.position(self, item)
         else:
@@ -22,10 +23,26 @@ class Sequence:
         return max(found, 0)
 
     def count(self: Any, item: Any) -> Any:
+        check_sought(self, item)
         total = 0
         for own in self:
             total += own == item
         return total
+
+
+@methods_of(bytes, bytearray)
+class Bytes:
+    def __contains__(self: Any, item: Any) -> Any:
+        if isinstance(item, bytes | bytearray):
+            return any(self[i : i + len(item)] == item for i in range(len(self) + 1))
+        check_sought(self, item)
+        return native.position(self, item) >= 0
+
+
+def check_sought(items: Any, item: Any) -> None:
+    """Bytes can also be searched for a run of bytes, which is left to the interpreter."""
+    if isinstance(items, bytes | bytearray) and not (isinstance(item, int) and 0 <= item < 256):
+        escape()
 
 
 def first_position(items: Any, item: Any) -> Any:

@@ -75,7 +75,7 @@ class Set:
         native.discard(self, item)
 
     def pop(self: Any) -> Any:
-        for item in self:
+        for item in self:  # noqa: B007
             break
         else:
             raise KeyError

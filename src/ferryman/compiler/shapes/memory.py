@@ -75,9 +75,9 @@ def keep(numbers: array[int] | array[float]) -> Int:
 class Column:
     """Constant integers to be looked up by a run-time index, in the cheapest form that fits."""
 
-    def __init__(self, numbers: Sequence[int]) -> None:
+    def __init__(self, numbers: Sequence[int], bounds: tuple[int, int] | None = None) -> None:
         self.numbers = numbers
-        self.lo, self.hi = int(min(numbers)), int(max(numbers))
+        self.lo, self.hi = bounds or (int(min(numbers)), int(max(numbers)))
         self.base = 0 if self.lo >= 0 and self.hi.bit_length() <= 8 else self.lo
         self.bits = (self.hi - self.base).bit_length()
         first, size = numbers[0], len(numbers)

@@ -12,7 +12,7 @@ from .integer import Int
 if TYPE_CHECKING:
     from ..syntax.frames import Frame, Routine
 
-type Body = Callable[[Value], None]
+type Body = Callable[[Value], object]
 
 
 class Reference(Value):

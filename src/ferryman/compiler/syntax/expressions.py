@@ -10,6 +10,7 @@ from .. import flow, intrinsics
 from ..obstacles import Unsupported
 from ..operations import (
     attributes,
+    building,
     calls,
     comparison,
     iteration,
@@ -87,7 +88,7 @@ def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
         else:
             calls.call_into(*prepared(frame, node, callee), use)
     elif isinstance(node, ast.IfExp):
-        either(frame, node, lambda arm: evaluate_into(frame, arm, use) or NONE)  # type: ignore[func-returns-value]
+        either(frame, node, lambda arm: flow.effect(evaluate_into, frame, arm, use))
     elif isinstance(node, ast.ListComp) and hasattr(use, "in_any_order"):
         use(comprehensions.generator(frame, node))
     else:
@@ -203,12 +204,12 @@ def display(frame: frames.Frame, node: ast.Tuple | ast.List | ast.Set) -> Value:
                 more = calls.call(Const(tuple), [evaluate(frame, item.value)])
             else:
                 more = Record(tuple, [evaluate(frame, item)])
-            made = more if item is node.elts[0] else sequences.concatenate(made, more)
+            made = more if item is node.elts[0] else building.concatenate(made, more)
     if isinstance(node, ast.Set):
         return sets.new_set(set, made)
     if isinstance(node, ast.List):
         return (
-            lists.new_list([*made.parts]) if type(made) is Record else sequences.retyped(list, made)
+            lists.new_list([*made.parts]) if type(made) is Record else building.retyped(list, made)
         )
     return made
 
