@@ -134,7 +134,7 @@ def assigns_a_global(pair):
 
 
 def watches_a_defaultdict(pair):
-    yield len(LINKS[pair[0]]), pair[1] in LINKS
+    yield len(LINKS[pair[0] * 1000]), pair[1] in LINKS
 
 
 @pytest.mark.parametrize("function", [appends_outside, assigns_a_global, watches_a_defaultdict])

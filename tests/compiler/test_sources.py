@@ -52,7 +52,7 @@ def test_a_function_from_exec_has_no_source():
 
 def test_an_edited_file_is_not_mistaken_for_the_running_code(tmp_path):
     path = tmp_path / "edited.py"
-    path.write_text("def neighbors(n):\n    return [n + 1]\n")
+    path.write_text("def neighbors(n):\n    return [n + 3, n + 71]\n")
     spec = importlib.util.spec_from_file_location("edited", path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
