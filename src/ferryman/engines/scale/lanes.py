@@ -1,0 +1,103 @@
+"""The kernels of a sharded search that call the user's code, and the threads that run them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ferryman.compiler.intrinsics import fetch_add, load, store
+from ferryman.engines.native.engine import NativeEngine
+from ferryman.engines.native.sweep import Lane
+from ferryman.results import SAMPLE_SIZE
+from ferryman.stores.lists import Nodes
+from ferryman.stores.shards import Least
+
+
+class ShardLane(Lane):
+    """Expands and sifts as any lane does, but hands on what is left instead of committing it."""
+
+    def __init__(self, engine: NativeEngine, seen: Any) -> None:
+        """It sifts only if it is given a visited set."""
+        super().__init__(engine.heap, engine._expander(False), 0 if seen is None else seen, 0)
+        self.SIFTS = seen is not None
+        self.stuck = Least(engine.heap, engine.codec.width, SAMPLE_SIZE)
+        self.transitions = self.dead_end_count = 0
+
+    def produce(self, out: Nodes, claims: Claims) -> None:
+        """Claim batches of parents until there are no more, or enough successors."""
+        size = self.expander.BITS
+        out.clear()
+        while out.length < claims.enough:
+            first = fetch_add(claims.cursor, claims.batch)
+            if first >= claims.count:
+                return
+            count = self.expand(claims.parents, first, min(first + claims.batch, claims.count))
+            self.transitions += count
+            self.dead_end_count += len(self.dead_ends)
+            for number in range(len(self.dead_ends)):
+                self.stuck.offer(load(claims.parents + size // 8 * self.dead_ends[number], size))
+            if self.SIFTS:
+                count = self.sift(count)
+            if not out.reserve(count):
+                return
+            found, end = self.expander.found.address, out.at(out.length)
+            for child in range(count):
+                store(end + size // 8 * child, size, load(found + size // 8 * child, size))
+            out.length += count
+
+    def find_parents(self, parents: Least, target: Nodes, nodes: int, count: int) -> None:
+        """Offer those of some nodes that have a move to the target."""
+        size, found = self.expander.BITS, self.expander.found
+        mask = (1 << found.KEY_BITS) - 1
+        key = target[0] & mask
+        for number in range(count):
+            node = load(nodes + size // 8 * number, size)
+            found.clear()
+            for child in range(self.expander.gather(node)):
+                if found[child] & mask == key:
+                    parents.offer(node)
+
+
+class Claims:
+    """The parents of one round, which the lanes share out."""
+
+    def __init__(self, engine: NativeEngine, enough: int) -> None:
+        self.cursor = engine.heap.allocate(8).address
+        self.enough = enough
+        self.parents = self.count = self.batch = 0
+
+
+class Examiner:
+    """Looks at every new node: for goals, and for the start, which must come only once."""
+
+    def __init__(self, engine: NativeEngine, start: int) -> None:
+        self.SEEKING = engine.task.seeking
+        self.goals = engine._goals(False)
+        self.found = Least(engine.heap, engine.codec.width, 1)
+        self.start = engine.storage.nodes()
+        self.start.assign([start])
+        self.returns = 0
+
+    def examine(self, nodes: int, count: int) -> None:
+        size, mask = self.found.BITS, (1 << self.found.KEY_BITS) - 1
+        start = self.start[0] & mask
+        for number in range(count):
+            node = load(nodes + size // 8 * number, size)
+            if node & mask == start:
+                self.returns += 1
+            if self.SEEKING and node in self.goals:
+                self.found.offer(node)
+
+
+def in_parallel[T](engine: NativeEngine, work: Callable[[T], object], items: Sequence[T]) -> None:
+    """A thread for each item. Python code may raise in any of them."""
+
+    def guarded(item: T) -> None:
+        try:
+            work(item)
+        except Exception as error:
+            engine.heap.fail(error)
+
+    if len(items) == 1:
+        work(items[0])
+    elif items:
+        engine.crew.run(guarded, items)
+    engine.raise_failure()
