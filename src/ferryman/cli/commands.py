@@ -89,7 +89,7 @@ def cheapest(problem: Problem, request: Namespace, options: Options, output: Out
     result = ferryman.cheapest(problem, **options)
     _note_fallback(result.stats, output)
     if request.json:
-        output.json(status="solved", count=result.count, cost=result.cost)
+        output.json(status="solved", count=result.count, cost=result.cost, **_work(result.stats))
     else:
         output.verdict(
             f"{text.counted(result.count, 'cheapest solution')}, of cost "
@@ -119,7 +119,13 @@ def hardest(problem: Problem, request: Namespace, options: Options, output: Outp
     result = table.hardest
     if request.json:
         states = _states(problem, result.states, request)
-        output.json(status="solved", cost=result.cost, count=result.count, states=states)
+        output.json(
+            status="solved",
+            cost=result.cost,
+            count=result.count,
+            states=states,
+            **_work(table.stats),
+        )
     else:
         from ferryman.views.reports import hardest_lines
 
@@ -131,7 +137,6 @@ def hardest(problem: Problem, request: Namespace, options: Options, output: Outp
 def trace(problem: Problem, request: Namespace, options: Options, output: Output) -> int:
     from ferryman.views.trace_text import TraceText
 
-    options = given(request, "max_states", "max_depth", "max_time")
     options |= given(request, "strategy", "weight", "skip_closed", "reverse_moves")
     limit = TRACE_STEPS if request.max_steps is None else request.max_steps
     steps: list[Step] = []

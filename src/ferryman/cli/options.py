@@ -105,7 +105,7 @@ COMMANDS = {  # name: summary, options, examples
     "hardest": ("find the states farthest from a goal", SEARCH, ['sliding "1 2 3/4 5 6/7 8 0"']),
     "trace": (
         "show the open and closed lists at each step of a search",
-        "strategy weight tree skip-closed reverse-moves max-steps max-states max-depth max-time",
+        f"strategy weight tree skip-closed reverse-moves max-steps {SEARCH}",
         ["jugs 4 3 2 --strategy dfs", "farmer --tree --skip-closed"],
     ),
     "compare": (
