@@ -202,6 +202,7 @@ def test_integers(function):
     lambda t: functools.reduce(operator.xor, itertools.chain(t, [7])),
     lambda t: (frozenset(t), len(set(t[:3]) & {1, 2}), Counter(t)[1]),
     lambda t: bytes(t)[1:],
+    lambda t: tuple(zip(t, itertools.count(5), t[1:])) + tuple(zip(reversed(t), t, "abc")),
     lambda t: tuple((Counter(t) - Counter({1: 1, 2: 5})).most_common(2)),
     lambda t: tuple(zip(*[(n, n + 1) for n in t if n < 3])),
     lambda t: Point(*t[: t[0]]) if t[0] == 2 < len(t) else Point(0),
@@ -306,6 +307,21 @@ def flood(row):
                 steps[there] = steps[here] + 1
                 queue.append(there)
     return tuple(steps.items())
+
+
+def wide_flood(row):
+    walls = {(n, 2 * n) for n in row[:3]}
+    steps, seen, queue = {(9, 9): 0}, {(9, 9)}, deque([(9, 9)])
+    while queue and len(steps) < 300:
+        x, y = here = queue.popleft()
+        for there in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            if there not in walls and there not in seen:
+                seen.add(there)
+                steps[there] = steps[here] + 1
+                queue.append(there)
+        if x == row[0] + 5:
+            del steps[here]
+    return sum(steps.values()), steps.get((row[1], 9)), len(seen)
 
 
 def heap_order(row):
@@ -426,7 +442,7 @@ def caught(row):
         return -1
 
 
-@each(aliases, list_methods, stacks, flood, heap_order, loop_else, matching, closures)
+@each(aliases, list_methods, stacks, flood, wide_flood, heap_order, loop_else, matching, closures)
 def test_statements(function):
     check_value(function, ROWS)
 

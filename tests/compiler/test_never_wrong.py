@@ -101,6 +101,25 @@ def catches_the_wrong_error(pair):
         yield 0
 
 
+def zips_lazily(pair):
+    items = [*pair, 1, 2]
+    yield tuple(zip((0,), (items.pop() for _ in range(3)), strict=False)), tuple(items)
+
+
+def reads_what_it_gathers(pair):
+    gathered = {0}
+    for n in {*pair, 8}:
+        gathered |= {m + n for m in gathered if m % 2 == 0}
+    yield frozenset(gathered)
+
+
+def sets_an_attribute_sometimes(pair):
+    tally = Tally(0)
+    if pair[0] > 0:
+        tally.extra = 1
+    yield getattr(tally, "extra", 5)
+
+
 def searches_bytes(pair):
     yield bytes([abs(pair[0]), 1]) in bytes([2, 1, abs(pair[1]), 1]), pair[0] in b"\x01"
 
@@ -111,6 +130,7 @@ def searches_bytes(pair):
         *(first_member, stops_part_way, joins_digits, lists_a_set, breaks_ties, skips_an_error),
         *(shrinks_while_looping, sorts_sets, changes_through_an_alias, copies_a_shared_row),
         *(reverses_then_grows, overflows_in_a_loop, catches_the_wrong_error, searches_bytes),
+        *(zips_lazily, reads_what_it_gathers, sets_an_attribute_sometimes),
     ],
 )
 def test_agrees_or_escapes(function):

@@ -4,15 +4,17 @@ from collections.abc import Hashable, Sequence
 
 from . import conforming, flow, joining, loops, order, sharing
 from .context import context, fail
+from .ir import ir
 from .operations import iteration, sequences
 from .shapes.base import NONE, Value, leaves
 from .shapes.choice import Choice, simplified
-from .shapes.heap import CAPACITY, DATA, HEADER_BYTES, LENGTH, Heap, Site
+from .shapes.heap import CAPACITY, DATA, HEADER_BYTES, INDEX, LENGTH, Heap, Site
 from .shapes.integer import Int, literal, maximum
 from .shapes.memory import allocate, copy_memory, offset_by
 from .shapes.record import Record
 
 FIRST_CAPACITY = 16
+LONG = 256
 GROWTHS_BEFORE_WIDENING = 3
 
 
@@ -80,6 +82,7 @@ def create(shape: Heap, capacity: Int) -> Heap:
     heap = Heap(shape.kind, site, allocate(room * shape.stride + HEADER_BYTES))
     heap.set_header(LENGTH, literal(0))
     heap.set_header(CAPACITY, room)
+    heap.set_header(INDEX, literal(0))
     heap.set_header(DATA, offset_by(heap.address, HEADER_BYTES))
     if site.item is not None:
         site.written_in = context.passes
@@ -123,6 +126,7 @@ def append(heap: Heap, item: Value, roomy: bool = False) -> None:
         context.stable = False
     item_shape, item = prepared(site, item)
     order.note(site, order.APPEND)
+    site.may_be_long |= not roomy and (context.turns > LONG or ir.block.function != "@entry")
     length = heap.header(LENGTH)
     if not roomy:
         flow.branch(length < heap.header(CAPACITY), lambda: NONE, lambda: grow(heap, length))
@@ -182,6 +186,7 @@ def keep_between(heap: Heap, start: Int, stop: Int) -> None:
         heap.set_header(DATA, heap.place(start))
         heap.set_header(CAPACITY, heap.header(CAPACITY) - start)
     heap.set_header(LENGTH, stop - start)
+    heap.set_header(INDEX, literal(0))
 
 
 def replace_items(heap: Heap, source: Value) -> None:

@@ -247,7 +247,6 @@ def into_bitset(shape: BitSet, value: Value) -> BitSet:
         return BitSet(shape.kind, universe, word)
 
     def add(word: Int, index: Int) -> Int:
-        member = into_choice(Choice(universe), sets.listed_member(value, index))
-        return word | 1 << Choice(universe).pack(member)  # type: ignore[arg-type]
+        return word | 1 << pack(Choice(universe), sets.listed_member(value, index))
 
     return BitSet(shape.kind, universe, accumulate(shape.word, sets.listed_count(value), add))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .flow import Label
     from .order import UnorderedLoop
     from .shapes.base import Value
-    from .shapes.integer import Int
+    from .shapes.integer import Facts, Int
     from .syntax.frames import Frame
 
 type Variables = dict[Any, Value]
@@ -37,6 +37,7 @@ class Context:
         self.passes: object = object()
         self.stable = True
         self.widest_integer = 64
+        self.turns = 1  # how often, at most, the enclosing loops can run this point
         self.handlers: list[tuple[type | tuple[type, ...], Label]] = []  # innermost first
         self.on_miss: Label | None = None
         self.unordered: list[UnorderedLoop] = []
@@ -58,8 +59,9 @@ class Context:
             self.memo[key] = make(), keep
         return cast("T", self.memo[key][0])
 
-    def learn(self, condition: Int, holds: bool, block: Block) -> None:
-        for reg, lo, hi in condition.implies[holds]:
+    def learn(self, facts: Facts, block: Block) -> None:
+        """Note intervals that hold throughout a block and all that it dominates."""
+        for reg, lo, hi in facts:
             if reg.startswith("%"):
                 self.facts.setdefault(reg, []).append((block.number, lo, hi))
 
@@ -127,7 +129,7 @@ def guard(condition: Int, reason: str, raises: type | None = None) -> None:
         handler.jump_unless(condition)
     elif condition.lo == 0:
         ir.exit_unless(condition.at(1), context.result_for(context.locate(reason, "", False)))
-        context.learn(condition, True, ir.block)
+        context.learn(condition.implies[True], ir.block)
 
 
 def fail(reason: str, raises: type | None = None) -> NoReturn:

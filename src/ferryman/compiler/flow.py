@@ -78,8 +78,8 @@ class Label:
             self.jump(value)
         if condition.lo == 0:
             otherwise = ir.fork(condition.reg)
-            context.learn(condition, False, otherwise)
-            context.learn(condition, True, ir.block)
+            context.learn(condition.implies[False], otherwise)
+            context.learn(condition.implies[True], ir.block)
             self.add(otherwise, dict(context.variables), value)
 
     def land(self) -> Value:

@@ -17,15 +17,18 @@ MOST_UNROLLED = 64
 MOST_ATTEMPTS = 12
 
 
-def repeat(step: Callable[[Int], None], carried: dict[Any, Value] | None = None) -> None:
+def repeat(
+    step: Callable[[Int], None], carried: dict[Any, Value] | None = None, most: int = HIGHEST
+) -> None:
     """Loop until `step` jumps out. It is given the number of turns so far."""
     # Converting a variable can take a loop of its own, which must not inherit these lessons.
     key = "loop", context.site
     learned: dict[Any, Value] = context.memo.pop(key, {})
+    outer, context.turns = context.turns, context.turns * most
     try:
         repeat_from(learned, step, dict(carried or {}))
     finally:
-        context.memo[key] = learned
+        context.memo[key], context.turns = learned, outer
 
 
 def repeat_from(
@@ -151,7 +154,7 @@ def count_up(
         body(index.assume(0, bound.hi - 1))
 
     with done:
-        repeat(turn, carried)
+        repeat(turn, carried, max(count.hi, 1))
     if start.met_refusal and count.known and count.lo <= 4 * MOST_UNROLLED:
         stubborn = ("stubborn", *rolled)
         if stubborn not in context.memo:

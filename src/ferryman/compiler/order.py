@@ -4,7 +4,7 @@ It does if it only accumulates (a sum, a bit mask, another set, a list that is n
 flags, or stops early with a constant.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from . import flow
@@ -12,7 +12,7 @@ from .context import Variables, context
 from .ir import ir
 from .obstacles import Unsupported
 from .shapes.base import NONE, Const, Value
-from .shapes.heap import Site
+from .shapes.heap import Heap, Site
 from .shapes.integer import FALSE, Int
 from .shapes.references import Body
 
@@ -38,7 +38,7 @@ class UnorderedLoop:
             return False
         for slot, events in self.events.items():
             if isinstance(slot, Site):
-                outlives = slot not in self.fresh
+                outlives = slot not in self.fresh or slot.root in sites_in(self.before.values())
             else:
                 outlives = slot in self.before or self.is_kept(slot, after)
             if events == {READ} or not outlives:
@@ -63,6 +63,18 @@ class UnorderedLoop:
         values = [edge.variables.get(slot) for *_, edge in self.exits]
         unchanged = after is None or after.get(slot) is self.before.get(slot)
         return unchanged and all(isinstance(v, Const) and v is values[0] for v in values)
+
+
+def sites_in(values: Iterable[Value]) -> set[Site]:
+    sites: set[Site] = set()
+    pending = list(values)
+    for value in pending:
+        if not isinstance(value, Heap):
+            pending += value.parts
+        elif value.site not in sites:
+            sites.add(value.site)
+            pending += [value.site.item] if value.site.item else []
+    return sites
 
 
 def note(slot: Any, event: Hashable) -> None:

@@ -123,6 +123,8 @@ def attribute(value: Value, name: str) -> Value:
     found = member(kind, name)
     if isinstance(found, property | cached_property):
         getter = found.fget if isinstance(found, property) else found.func
+        if isinstance(found, cached_property) and isinstance(value, Reference):
+            value.frozen = True  # it is worked out anew each time, so must not change
         if not is_library(getter):
             return calls.call(Const(getter), [value])
     if owns(kind, "__getattribute__") or owns(type(found), "__get__"):

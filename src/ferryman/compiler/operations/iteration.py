@@ -62,9 +62,14 @@ def each_position(items: Value, body: Callable[[Int], object], budget: int = UNR
 def each_in_any_order(items: Value, members: Value, body: Body) -> None:
     size = sequences.length(members)
 
+    def version() -> object:
+        inside = peek(items)
+        return inside.site.resizings if isinstance(inside, Heap) else inside
+
     def turn(item: Value) -> None:
+        before = version()
         body(item)
-        if isinstance(items, Reference | Heap):
+        if version() != before:
             with order.Vouched([]):
                 guard(sequences.length(items).equals(size), "This changes size while looped over.")
 
@@ -92,7 +97,7 @@ def each_member(inside: Value, body: Body) -> None:
 
     with done:
         if len(universe):
-            loops.repeat(turn, {left: Int("", 0, inside.word.hi)})
+            loops.repeat(turn, {left: Int("", 0, inside.word.hi)}, len(universe))
     done.land()
     del context.variables[left]
 

@@ -8,6 +8,7 @@ from itertools import accumulate, chain
 
 from .. import arena, conforming, flow, joining, sharing
 from ..context import context, fail, guard
+from ..ir import ir
 from ..shapes.base import Const, Value, describe, leaves, with_leaves
 from ..shapes.bits import count_bits
 from ..shapes.bitset import BitSet
@@ -141,10 +142,13 @@ def one_of(items: Sequence[Value], index: Int) -> Value:
 
 
 def checked_index(items: Value, index: Value) -> Int:
-    size, at = length(items), numbers.integer(index) + 0
+    size = length(items)
+    at = given = numbers.integer(index) + 0
     if at.lo < 0:
         at = at + size if at.hi < 0 else select(at < 0, at + size, at)
     guard(at.is_below(size), "An index is out of range.", IndexError)
+    if at is not given:
+        context.learn(((given.reg, -size.hi, size.hi - 1),), ir.block)
     return at.assume(0, size.hi - 1)
 
 

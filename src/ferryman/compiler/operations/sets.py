@@ -10,6 +10,7 @@ from typing import Any
 from .. import arena, conforming, flow, joining, order, sharing
 from ..context import context, fail
 from ..obstacles import Unsupported
+from ..prelude import hashing
 from ..prelude import sets as prelude
 from ..shapes.base import NONE, Const, Value
 from ..shapes.bitset import BitSet
@@ -166,7 +167,7 @@ def contains(items: Value, item: Value) -> Int:
         for own in inside.items:
             found |= comparison.equal(own, item)
         return found
-    return numbers.integer(calls.call(Const(prelude.has_member), [inside, item]))
+    return numbers.integer(calls.call(Const(hashing.position_of_key), [inside, item])) >= 0
 
 
 def in_one_of(sets: Choice, item: Value) -> Int:

@@ -249,12 +249,41 @@ def indexable(items: Any) -> Any:
 
 @implements(zip)
 def side_by_side(*iterables: Any, strict: Any = False) -> Iterator[Any]:
+    ready = native.map_items(native.is_indexable, iterables)
+    if strict or False not in ready:
+        return by_index(iterables, strict)
+    lazy = ready.index(False)
+    return led_by(iterables[lazy], iterables[:lazy], iterables[lazy + 1 :])
+
+
+def led_by(leader: Any, before: Any, after: Any) -> Iterator[Any]:
+    """Take from one iterator no more items than Python's `zip` would."""
+    after, taken = native.map_items(indexable, after), 0
+    if not has_ended(before, 0):
+        for item in leader:
+            if has_ended(after, taken):
+                break
+            yield (*column(before, taken), item, *column(after, taken))
+            taken += 1
+            if has_ended(before, taken):
+                break
+
+
+def has_ended(rows: Any, at: Any) -> Any:
+    return any(native.map_items(lambda row: len(row) <= at, rows))
+
+
+def column(rows: Any, at: Any) -> Any:
+    return native.map_items(lambda row: row[at], rows)
+
+
+def by_index(iterables: Any, strict: Any) -> Iterator[Any]:
     rows = native.map_items(indexable, iterables)
     lengths = native.map_items(len, rows)
     if strict and min(lengths) != max(lengths):
         raise ValueError
     for i in range(min(lengths) if rows else 0):
-        yield native.map_items(lambda row: row[i], rows)  # noqa: B023
+        yield column(rows, i)
 
 
 @takes_starred(zip)

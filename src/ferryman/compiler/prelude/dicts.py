@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..intrinsics import any_order, escape
-from . import native
+from . import hashing, native
 from .registry import MISSING, implements, methods_of
 
 SAMPLE: dict[Any, Any] = {}
@@ -25,7 +25,7 @@ def made_of(kind: Any, keys: Any, values: Any, default: Any, shuffled: Any) -> A
 
 def place_of(mapping: Any, key: Any) -> Any:
     native.check_hashable(key)
-    return native.position(mapping._ferry_keys, key)
+    return hashing.position_of_key(mapping._ferry_keys, key)
 
 
 def value_at(mapping: Any, place: Any) -> Any:

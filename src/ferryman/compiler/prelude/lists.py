@@ -47,14 +47,17 @@ class Resizable:
         elif native.is_constant(index) and index in (0, -1):
             native.keep_between(self, index + 1, size + index)
         else:
-            at = index + size if index < 0 else index
-            items = tuple(self)
-            native.assign(self, items[:at] + items[at + 1 :])
+            for i in range(index + size if index < 0 else index, size - 1):
+                self[i] = native.at(self, i + 1)
+            native.keep_between(self, 0, size - 1)
 
     def insert(self: Any, index: Any, item: Any) -> None:
+        size = len(self)
+        at = max(index + size, 0) if index < 0 else min(index + 0, size)
         native.append(self, item)
-        items = tuple(self)[:-1]
-        native.assign(self, items[:index] + (self[-1],) + items[index:])  # noqa: RUF005
+        for i in range(size, at, -1):
+            self[i] = native.at(self, i - 1)
+        self[at] = item
 
     def remove(self: Any, item: Any) -> None:
         del self[self.index(item)]

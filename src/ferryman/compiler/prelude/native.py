@@ -4,7 +4,7 @@ import operator
 from enum import Enum
 from typing import Any
 
-from .. import conforming, flow, intrinsics, order, sharing
+from .. import arena, conforming, flow, intrinsics, joining, order, sharing
 from ..context import context, fail, guard
 from ..obstacles import Unsupported
 from ..operations import (
@@ -21,15 +21,17 @@ from ..operations import (
     tabulate,
     text,
 )
-from ..shapes import bits, integer
+from ..shapes import bits, integer, memory
 from ..shapes.base import NONE, Const, Value
 from ..shapes.choice import Choice, simplified, things_of
 from ..shapes.floating import Float, to_float
-from ..shapes.heap import Heap
+from ..shapes.heap import INDEX, Heap
 from ..shapes.packed import Packed
 from ..shapes.record import Record, instance
 from ..shapes.references import Body, Generator, Reference
 from .registry import implements, primitive
+
+FEW_KEYS = 64
 
 
 def constant(value: Value) -> Any:
@@ -184,6 +186,44 @@ def at(items: Value, index: Value) -> Value:
 @primitive
 def position(items: Value, item: Value) -> Value:
     return simplified(comparison.position(items, item))
+
+
+def item_shape(items: Value) -> Value | None:
+    inside = iteration.peek(items)
+    return arena.observe(inside.site) if isinstance(inside, Heap) else None
+
+
+@primitive
+def code_words(items: Value) -> Value:
+    """The words in the code of an item, or 0 if a hash index is impossible or not worth having."""
+    inside = iteration.peek(items)
+    shape = item_shape(items) if isinstance(inside, Heap) and inside.site.may_be_long else None
+    worthwhile = shape and joining.is_packable(shape) and shape.count > FEW_KEYS
+    return Const(-(-shape.bits // 64) if shape and worthwhile else 0)
+
+
+@primitive
+def code_among(items: Value, item: Value) -> Value:
+    return conforming.find(item_shape(items) or NONE, item)
+
+
+@primitive
+def code_at(items: Value, index: Value) -> Value:
+    heap = sharing.contents(items)
+    assert isinstance(heap, Heap) and heap.site.item
+    return heap.site.item.pack(heap.read(heap.site.item, numbers.integer(index))) + 0
+
+
+@primitive
+def index_address(items: Value) -> Value:
+    heap = sharing.contents(items)
+    assert isinstance(heap, Heap)
+    return memory.offset_by(heap.address, INDEX).assume(0, bits.mask(56))
+
+
+@primitive
+def zeroed(size: Value) -> Value:
+    return memory.zeroed(numbers.integer(size))
 
 
 @primitive

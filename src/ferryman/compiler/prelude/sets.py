@@ -112,13 +112,6 @@ class Set:
         return changed(self, self ^ other)
 
 
-def has_member(items: Any, item: Any) -> bool:
-    for own in any_order(items):  # noqa: SIM110
-        if own == item:
-            return True
-    return False
-
-
 def all_but(items: Any, item: Any) -> Any:
     return [own for own in any_order(items) if own != item]
 

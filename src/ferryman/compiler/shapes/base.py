@@ -129,7 +129,7 @@ class Text(Value):
 NONE = Const(None)
 UNBOUND = Value()  # in a variable, on a path that never assigned it
 LOST = Value()  # in a variable that holds different functions or generators on different paths
-ATOMS = frozenset({int, str, bool, bytes, type(None), range})
+ATOMS = frozenset({int, str, bool, bytes, type(None)})
 
 
 def identity(thing: Any) -> Any:
@@ -139,7 +139,7 @@ def identity(thing: Any) -> Any:
         return kind, thing
     if isinstance(thing, tuple) and len(thing) <= 8:
         return kind, *map(identity, thing)
-    if isinstance(thing, Number):
+    if isinstance(thing, Number | range):
         return kind, repr(thing)
     return id(thing)
 

@@ -9,7 +9,7 @@ from .base import Leaf, Value, leaves, with_leaves
 from .integer import Int, machine_word
 from .memory import load_integer, load_leaf, offset_by, store_integer, store_leaf
 
-LENGTH, CAPACITY, DATA, HEADER_BYTES = 0, 8, 16, 24
+LENGTH, CAPACITY, DATA, INDEX, HEADER_BYTES = 0, 8, 16, 24, 40
 LONGEST = ARENA_BYTES // 8
 
 
@@ -22,7 +22,8 @@ class Site:
     def __init__(self) -> None:
         self.merged_into: Site | None = None
         self.item: Value | None = None
-        self.growths = 0
+        self.growths = self.resizings = 0
+        self.may_be_long = False
         self.unordered = False  # filled while iterating over a set
         self.read_in: object = None
         self.written_in: object = None
@@ -39,7 +40,7 @@ class Site:
 
 
 class Heap(Value):
-    """The address of a header that holds the length, the capacity and the items' address."""
+    """The address of a header that holds the length, capacity, items' address and a hash index."""
 
     def __init__(self, kind: type, site: Site, address: Int | None = None) -> None:
         self.kind = kind
@@ -71,6 +72,7 @@ class Heap(Value):
         return number if field == DATA else number.assume(0, LONGEST)
 
     def set_header(self, field: int, number: Int) -> None:
+        self.site.resizings += 1
         store_integer(offset_by(self.address, field), 64, number)
 
     def place(self, index: Int) -> Int:

@@ -69,7 +69,7 @@ class Int(Leaf):
         return self.kind(code + self.lo)
 
     def pack(self, value: Int) -> Int:
-        return value - self.lo
+        return Int(value.reg, value.lo, value.hi, value.kind) - self.lo
 
     def unpack(self, code: Int) -> Value:
         number = code.assume(0, self.hi - self.lo) + self.lo

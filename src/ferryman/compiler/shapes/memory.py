@@ -56,6 +56,13 @@ def copy_memory(target: Int, source: Int, size: Int) -> None:
     )
 
 
+def zeroed(size: Int) -> Int:
+    address = allocate(size)
+    arguments = ("ptr", ir.pointer(address.reg)), ("i8", "0"), ("i64", size.at(64)), ("i1", "0")
+    ir.do(ir.call_text("void", "llvm.memset.p0.i64", *arguments))
+    return address
+
+
 def allocate(size: Int) -> Int:
     """Bytes from the arena, which lasts until the compiled function returns."""
     ir.uses_arena = True

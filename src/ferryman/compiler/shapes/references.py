@@ -8,6 +8,7 @@ from ..context import context
 from ..obstacles import Unsupported
 from .base import Value
 from .integer import Int
+from .union import Union
 
 if TYPE_CHECKING:
     from ..syntax.frames import Frame, Routine
@@ -31,6 +32,8 @@ class Reference(Value):
     def contents(self) -> Value:
         if self not in context.variables:
             raise Unsupported("This object is used beyond the branch or loop that made it.")
+        if type(context.variables[self]) is Union:
+            raise Unsupported("This object's attributes vary.", "Set them all in `__init__`")
         return context.variables[self]
 
     def replace(self, contents: Value) -> None:

@@ -82,6 +82,7 @@ def augmented_assignment(frame: frames.Frame, node: ast.AugAssign) -> None:
 
 def deletion(frame: frames.Frame, node: ast.Delete) -> None:
     for target in node.targets:
+        frame.node = target
         if isinstance(target, ast.Name):
             frame.read(target.id)
             frame.write(target.id, UNBOUND)
