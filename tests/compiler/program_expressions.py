@@ -49,7 +49,8 @@ EXPRESSIONS = {
         clamp($int, high=$int); clamp(*$pair); total(*$tuple, other=$int)
         digit_sum($int % 1000); fibonacci($int % 9); operator.sub(*$pair)
         functools.reduce(operator.xor, $ints, $int); bisect.bisect(sorted($ints), $int)
-        operator.itemgetter(1)($pair); operator.attrgetter('y')($point); Counter($ints)[$int]""",
+        operator.itemgetter(1)($pair); operator.attrgetter('y')($point); $counter[$int]
+        $counter.total(); $bag[$index]""",
     "bool": """a < b; a % 2 == 0; b > 0; a == b; a != 1; True; False
         $int < $int; $int <= $int; $int == $int; $int != $int; $int >= $literal; $given > $literal
         $int < $int <= $int; $literal <= $given < $literal; $float < $float; $int == $float
@@ -70,6 +71,7 @@ EXPRESSIONS = {
         $str.startswith($str); $str.endswith(($char, 'ab')); $str.isdigit(); $str.isupper()
         $str.islower(); $str.isalpha(); $bytes < $bytes; math.isclose($float, $float)
         Residue($int) == Residue($int); Residue($int) in [Residue(a), Residue(1)]
+        $counter == $counter; $bag == $bag; $tally in $tallies; $list in $grid; $int in $bytes
         not Residue($int); Residue($int) in {Residue(b)}""",
     "float": """0.5; -1.5; 0.1; 2.0; a / 2; b * 0.1; float(a)
         $float + $float; $float - $int; $float * $float; $int * $float; -$float; abs($float)
@@ -120,7 +122,8 @@ EXPRESSIONS = {
         [$int~ for row in $grid for x in row]; $list + $list; $list * $small; $list.copy()
         $list[:]; $list[$offset:$offset]; $list[::$stride]; $grid[$index]; $list or $list
         swap_ends($list); sum($grid, []); max($grid); copy.copy($list); list($members)
-        heapq.nsmallest(2, $ints)""",
+        heapq.nsmallest(2, $ints); $bag.items; $groups[$small]; $groups.get($int, $list)
+        $groups.setdefault($small, $list); ($list, $list)[$index]""",
     "grid": """[[a, b], [1, 2]]; [[0] * 3] * 2; [[b] * 2 for _ in range(3)]
         [$list, $list]; [$list] * 2; [@list, @list]; [$list~ for x in range(2)]; $grid[::-1]
         $grid.copy(); copy.deepcopy($grid); [row[:] for row in $grid]; sorted($grid)
@@ -141,14 +144,27 @@ EXPRESSIONS = {
         frozenset((q, p + 1) for p, q in $cells)""",
     "dict": """{a: 1, b: 2}; {0: a, 1: b, a: 5}; {}
         dict($pairs); {x: $int~ for x in $ints}; {$int~: x for x in $ints}; $dict.copy()
-        $dict | $dict; {**$dict, $int: $int}; dict.fromkeys($ints, $int); Counter($ints)
+        $dict | $dict; {**$dict, $int: $int}; dict.fromkeys($ints, $int); dict($counter)
         defaultdict(int, $dict); dict(PRICES)""",
     "point": """Point(a, b); Point(b)
         Point(y=$int, x=$int); Point(*$pair); $point._replace(y=$int); Point._make($pair)""",
     "box": """Box(a); Box(b, (a, 1))
         Box($int, $tuple); dataclasses.replace($box, size=$int); $box + $box; max($box, $box)""",
     "tally": """Tally(a); Tally(0, b)
-        Tally($int, step=$int); copy.copy($tally)""",
+        Tally($int, step=$int); copy.copy($tally); $tallies[$index]; $bag.tally
+        max($tally, $tally, key=lambda t: t.count); ($tally, $tally)[$index]""",
+    "tallies": """[Tally(a), Tally(b)]; [Tally(a)] * 2
+        [$tally, $tally]; [$tally~ for x in $ints]; $tallies[::-1]; copy.deepcopy($tallies)
+        sorted($tallies, key=lambda t: t.count); $tallies + [$tally]""",
+    "bag": """Bag([a, b], Tally(0))
+        Bag($list, $tally); $bag.add($int); copy.copy($bag); copy.deepcopy($bag)
+        dataclasses.replace($bag, items=$list)""",
+    "counter": """Counter([a, b, 1]); Counter()
+        Counter($ints); Counter($dict); $counter.copy(); $counter + $counter; +$counter
+        $counter - $counter; $counter & $counter; $counter | $counter""",
+    "groups": """{0: [a], 1: [b, 2]}; defaultdict(list); dict.fromkeys((0, 1), [a])
+        {0: $list, 1: $list}; {x: $list~ for x in range(2)}; $groups.copy(); dict(enumerate($grid))
+        copy.deepcopy($groups)""",
     "colour": """Colour.RED; Colour(a % 3)
         $colour.following(); list(Colour)[$index]; Colour[$colour.name]""",
     "function": """abs; clamp; operator.neg; lambda x: x % 3; adder(b)
@@ -158,7 +174,7 @@ EXPRESSIONS = {
     "sequence": """$tuple; $list
         $tuple; $list; $tuple; $list; $deque""",
     "members": "$set; $frozenset",
-    "sized": "$sequence; $members; $dict; $str; $grid; $cells; $bytes",
+    "sized": "$sequence; $members; $dict; $str; $grid; $cells; $bytes; $bag; $counter",
     "iterator": """iter((a, b, 1))
         iter($ints); ($int~ for x in $ints); map($function, $ints); until($ints, $int)""",
     "ints": """$sequence; $sequence; range(a % 4); range(3)
@@ -172,12 +188,13 @@ EXPRESSIONS = {
         itertools.islice(itertools.count($int), 3); itertools.repeat($int, $small)
         itertools.takewhile($function, $ints); itertools.dropwhile($function, $ints)
         itertools.starmap(operator.sub, $pairs); itertools.compress($ints, $ints)
+        reversed($dict); $counter; $groups; (t.bump() for t in $tallies)
         (len(list(run)) for _, run in itertools.groupby($ints))""",
     "pairs": """[(a, 1), (2, b)]; ((0, 1), (1, 0), (a, b))
         enumerate($ints); enumerate($ints, $int); zip($ints, $ints); $dict.items(); $cells
         zip($ints, $ints, strict=True); sorted($cells); sorted($pairs); itertools.pairwise($ints)
         itertools.product(range(2), $tuple[:3]); itertools.product($list[:2], repeat=2)
         itertools.combinations($sequence, 2); itertools.permutations($tuple[:3], 2)
-        itertools.combinations_with_replacement($list[:3], 2); Counter($ints).most_common(2)
+        itertools.combinations_with_replacement($list[:3], 2); $counter.most_common(2)
         itertools.zip_longest($ints, $ints, fillvalue=0); ((x, $int~) for x in $ints)""",
 }

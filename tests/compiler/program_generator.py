@@ -30,12 +30,22 @@ FROZEN = dict.fromkeys(
     "set": "frozenset({})",
     "dict": "tuple({}.items())",
     "tally": "{}.count",
+    "tallies": "tuple(tally.count for tally in {})",
+    "counter": "tuple({}.items())",
+    "groups": "tuple((key, tuple(items)) for key, items in {}.items())",
+    "bag": "(tuple({0}.items), {0}.tally.count)",
+    "strs": "tuple({})",
 }
-KINDS = ["int"] * 6 + ["list"] * 4 + ["tuple", "str", "grid", "set", "dict"] + [*FROZEN]
+UNORDERED = dict.fromkeys(["list", "deque", "tuple", "iterator"], "frozenset({})")
+UNORDERED |= dict.fromkeys(["dict", "counter"], "frozenset({}.items())")
+KINDS = (
+    ["int"] * 4 + ["list"] * 4 + ["tuple", "str", "grid", "set", "dict", "tally"] * 2 + [*FROZEN]
+)
 
-# Repeated assignment could double a size each time, so in loops and functions it is cut.
-CUT = dict.fromkeys(["str", "bytes", "tuple", "list", "grid"], "({})[:8]")
-FIXED_IN_LOOPS = {"set", "frozenset", "cells", "dict", "deque", "iterator", "box", "anything"}
+# Repeated assignment could double a size each time, so in loops and functions a sequence is cut,
+# and any other container gets only a simple value.
+CUT = dict.fromkeys(["str", "bytes", "tuple", "list", "grid", "tallies"], "({})[:8]")
+SCALARS = {"int", "bool", "float", "complex", "maybe", "pair", "point", "colour", "tally"}
 
 HOLE = re.compile(r"^( *)\$(block|loop)(~?)$|\$([a-z]+)(~?)", re.MULTILINE)
 VARIABLE = re.compile(r"@([a-z]+)")
@@ -73,6 +83,12 @@ class Writer:
         self.random = random
         self.count = 0
         self.observed = []
+        # Variables of the same few kinds meet, and alias each other, far more often.
+        self.kinds = [random.choice(KINDS) for _ in range(random.choice([1, 2, 2, 6]))]
+        favoured = [*self.kinds, *random.choice([[], [], ["members", "cells"], ["generator"]])]
+        self.theme = re.compile(rf"[$@]({'|'.join(favoured)})\b")
+        # A result that shows the order of a list made from a set would just escape.
+        self.frozen = FROZEN | (UNORDERED if "members" in favoured else {})
 
     def chance(self, percent):
         return self.random.randrange(100) >= 100 - percent
@@ -84,7 +100,10 @@ class Writer:
     def fill(self, options, scope, depth):
         """One of the forms whose variables exist, with its holes filled."""
         kinds = set(scope.names.values())
-        form = self.random.choice([f for f in options if kinds >= set(VARIABLE.findall(f))])
+        options = [form for form in options if kinds >= set(VARIABLE.findall(form))]
+        if self.chance(40):
+            options = [form for form in options if self.theme.search(form)] or options
+        form = self.random.choice(options)
         for kind in dict.fromkeys(VARIABLE.findall(form)):
             form = form.replace(f"@{kind}", self.random.choice(scope.of_kind(kind)))
 
@@ -101,7 +120,7 @@ class Writer:
 
     def expression(self, kind, scope, depth):
         names = scope.of_kind(kind)
-        if names and self.chance(75 if depth <= 0 else 30):
+        if names and self.chance(80 if depth <= 0 else 35):
             return self.random.choice(names)
         if depth <= 0 or not BRANCHES[kind] or self.chance(15):
             return f"({self.fill(LEAVES[kind], scope, depth)})"
@@ -112,11 +131,17 @@ class Writer:
         return self.expression(kind, scope, self.random.choice([0, 1, 1, 2, 2, 3]))
 
     def assignment(self, name, kind, scope):
+        others = scope.of_kind(kind)
+        if others and self.chance(25):
+            first, second = self.random.choice(others), self.random.choice(others)
+            return f"{name} = {first} if {self.value('bool', scope)} else {second}"
+        if scope.repeated and kind not in CUT and kind not in SCALARS:
+            return f"{name} = {self.expression(kind, scope, 0)}"
         form = CUT.get(kind, "{}") if scope.repeated else "{}"
         return f"{name} = {form.format(self.value(kind, scope))}"
 
     def declaration(self, scope):
-        name, kind = self.fresh(), self.random.choice(KINDS)
+        name, kind = self.fresh(), self.random.choice(self.kinds)
         line = self.assignment(name, kind, scope)
         scope.names[name] = kind
         return line
@@ -136,7 +161,7 @@ class Writer:
             return f"if {self.value('bool', scope)}:\n    return {self.value('int', scope)}"
         if scope.owner == "generator":
             return self.fill(["yield $int", "yield from $sequence"], scope, 2)
-        parts = [FROZEN[scope.names[name]].format(name) for name in self.observed]
+        parts = [self.frozen[scope.names[name]].format(name) for name in self.observed]
         return f"yield ({', '.join(parts)},)"
 
     def statement(self, scope):
@@ -144,8 +169,7 @@ class Writer:
         if roll < 35:
             return self.fill(PLAIN, scope, self.random.choice([1, 2, 2, 3]))
         if roll < 50:
-            fixed = FIXED_IN_LOOPS if scope.repeated else ()
-            names = [(n, k) for n, k in scope.names.items() if k in FROZEN and k not in fixed]
+            names = [(n, k) for n, k in scope.names.items() if k in FROZEN]
             return self.assignment(*self.random.choice(names), scope)
         if roll < 56:
             return self.declaration(scope)
@@ -165,9 +189,9 @@ class Writer:
     def program(self, shape):
         scope = Scope({"n": "int"} | shape.names)
         lines = [shape.opening, "n = a"]
-        lines += [self.declaration(scope) for _ in range(self.random.randint(1, 3))]
+        lines += [self.declaration(scope) for _ in range(self.random.randint(2, 3))]
         self.observed = [name for name in scope.names if name not in shape.names]
-        lines += [self.statement(scope) for _ in range(self.random.randint(0, 4))]
+        lines += [self.statement(scope) for _ in range(self.random.randint(1, 5))]
         lines.append(self.result(scope))
         source = "def moves(state):\n" + indent("\n".join(lines), "    ")
         return f"{HEADER}\n\n{ast.unparse(ast.parse(source))}\n"

@@ -78,6 +78,24 @@ class Tally:
         return self.count
 
 
+@dataclass
+class Bag:
+    items: list
+    tally: Tally
+
+    def __len__(self):
+        return len(self.items)
+
+    def __getitem__(self, index):
+        return self.items[index]
+
+    def add(self, item):
+        if len(self) < 8:
+            self.items.append(item)
+        self.tally.bump()
+        return self
+
+
 class Residue:
     """Equal by less than its fields."""
 

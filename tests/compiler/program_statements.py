@@ -20,6 +20,10 @@ SIMPLE = """
     @dict[$given] += 1; del @dict[$given]; @int, NEW = @dict.popitem(); @dict.clear()
     @deque.rotate($offset); @int = @deque.pop(); @deque.reverse(); @deque[$index] = $int
     @tally.count = $int; @tally.step += $int; @tally.bump(); $function($int)
+    $tally.bump(); $tallies[$index].count += $int; @tallies[$index] = $tally; $list.reverse()
+    @bag.add($int); @bag.items = $list; @bag.tally = $tally; $list[$index] = $int
+    @counter[$small] += $offset; del @counter[$int]; @counter.subtract($tuple[:2])
+    @groups[$small] = $list; @groups[$index & 1][$index] = $int; @groups.pop($small, None)
     assert $bool or $bool or a != 1, f'bad {a}'
 """
 
@@ -30,6 +34,7 @@ GROWING = """
     @set.update($sequence); @set |= $members; @set ^= $members; @frozenset |= {$int}
     @dict[$int] = $int; @dict[$small] = @dict.get($small, 0) + 1; @dict.update($dict)
     @deque.append($int); @deque.appendleft($int); @deque.extendleft($tuple)
+    @tallies.append($tally); @counter.update($tuple); @strs = [*@strs, $char]
     @tuple += ($int,); @str += $char
 """
 
@@ -84,6 +89,21 @@ for @list in $grid:
 for NEW in $grid:
     if len(NEW) < 8:
         NEW.append($int)
+
+for @tally in $tallies:
+    $loop
+
+for x, @list in $groups.items():
+    $loop~
+
+for x in @set:
+    $loop~
+
+for x in @list:
+    $loop~
+
+for x in @dict:
+    $loop~
 
 for x, @str in enumerate($str):
     $loop~

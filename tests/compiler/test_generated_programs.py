@@ -8,9 +8,10 @@ import os
 from collections import Counter
 
 import pytest
-from harness import escapes_of, outcome
+from harness import Native, escapes_of, outcome
 from hypothesis import HealthCheck, assume, given, note, settings
 from hypothesis import strategies as st
+from program_arithmetic import write_arithmetic
 from program_generator import write_program
 from program_states import SHAPES
 
@@ -27,12 +28,20 @@ def load(path, source):
     return module
 
 
+def check_surprises(moves, states, foreseen):
+    """Results that their layout did not foresee escape, and are never packed as something else."""
+    native = Native(moves, states, foreseen)
+    for state in states:
+        if isinstance(got := native(state), list):
+            assert Counter(got) == Counter(moves(state)), state
+
+
 @pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
 def test_generated_programs_agree_with_cpython(tmp_path):
     tally = Counter()
 
     @settings(
-        max_examples=FUZZ or 150,
+        max_examples=FUZZ or 140,
         derandomize=not FUZZ,
         database=None,
         deadline=None,
@@ -41,17 +50,21 @@ def test_generated_programs_agree_with_cpython(tmp_path):
     @given(st.randoms(use_true_random=True))
     def agrees(random):
         shape = random.choice(SHAPES)
-        source = write_program(random, shape)
+        source = random.choice([write_program] * 3 + [write_arithmetic])(random, shape)
         note(source)
         tally["programs"] += 1
         moves = load(tmp_path / f"program_{tally['programs']}.py", source).moves
-        answered = sum(isinstance(outcome(moves, state), list) for state in shape.states)
-        assume(answered)
-        tally["answered"] += answered
+        outcomes = [outcome(moves, state) for state in shape.states]
+        answers = [answer for answer in outcomes if isinstance(answer, list)]
+        assume(any(answers))
+        tally["answered"] += len(answers)
         try:
             tally["escaped"] += len(escapes_of(moves, shape.states))
         except NotCompilable:
-            tally["escaped"] += answered
+            tally["escaped"] += len(answers)
+            return
+        if random.random() < 0.3:
+            check_surprises(moves, shape.states, random.choice([a for a in answers if a]))
 
     agrees()
     assert tally["escaped"] < tally["answered"] / 2, "most states should run natively"
