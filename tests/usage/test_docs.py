@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-TOPICS = ["tutorial", "command-line", "recipes", "rivers", "pattern-databases"]
+TOPICS = ["tutorial", "command-line", "recipes", "rivers", "pattern-databases", "compiling"]
 PAGES = ["README.md", "examples/README.md", *(f"docs/{topic}.md" for topic in TOPICS)]
 
 

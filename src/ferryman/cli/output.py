@@ -57,7 +57,9 @@ class Output:
             self.note(text)
 
     def error(self, error: BaseException) -> None:
-        """Report on any rank, since the others may know nothing of it."""
+        """Report on any rank, unless the first is known to have the same error."""
+        if self.silent and hasattr(error, "on_all_ranks"):
+            return
         if isinstance(error, FerrymanError):
             text = "\n".join(
                 [f"ferryman: {self._place()}{error}", *getattr(error, "__notes__", ())]

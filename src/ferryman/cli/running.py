@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ferryman.cli.output import Output
+    from ferryman.problem import Problem
 
 SEARCH_OPTIONS = (
     *("engine", "threads", "work_dir"),
@@ -47,7 +48,7 @@ def _answer(request: Namespace, options: dict[str, Any], output: Output, line: s
     try:
         try:
             began = time.monotonic()
-            problem = problems.build(request, line)
+            problem = _build(request, line, options.get("comm"))
             if problems.is_pddl(request) and request.max_time:
                 options["max_time"] = max(0, request.max_time - (time.monotonic() - began))
             return commands.COMMANDS[request.command](problem, request, options, output)
@@ -64,6 +65,15 @@ def _answer(request: Namespace, options: dict[str, Any], output: Output, line: s
         if request.json and request.each is not None:
             output.json(status="error", error=str(error))
         return BAD_INPUT
+
+
+def _build(request: Namespace, line: str, comm: Any) -> Problem:
+    if comm is None:
+        return problems.build(request, line)
+    from ferryman.engines.scale.ranks import ranks_of
+
+    with ranks_of(comm).united():  # or a file that fails on one rank leaves the others waiting
+        return problems.build(request, line)
 
 
 def _world() -> Any:
