@@ -19,6 +19,19 @@ class Record:
         for name, value in fields.items():
             setattr(self, name, value)
 
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """Results come back from worker processes, even where the problem's functions cannot."""
+        import pickle
+
+        names: tuple[str, ...] = self.__slots__
+        fields = {name: getattr(self, name) for name in names}
+        try:
+            pickle.dumps(fields.get("problem"))
+        except pickle.PicklingError, AttributeError, TypeError:
+            problem = fields["problem"]
+            fields["problem"] = type(problem)(start=0, **{problem.form: _no_moves})
+        return None, fields
+
     def __repr__(self) -> str:
         names: tuple[str, ...] = self.__slots__
         fields = (f"{name}={_brief(getattr(self, name))}" for name in names if name != "problem")
@@ -39,6 +52,10 @@ def view_hook(module: str, name: str) -> Callable[..., Any]:
     from importlib import import_module
 
     return getattr(import_module(f"ferryman.views.{module}"), name)  # type: ignore[no-any-return]
+
+
+def _no_moves(state: Any) -> tuple[()]:
+    return ()
 
 
 def _brief(value: object) -> str:

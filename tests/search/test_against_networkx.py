@@ -96,9 +96,10 @@ def check_listing(case, engine, through_goals):
     assert sorted(listed) == routes
     if routes:
         best = [states for cost, states, _ in case.routes() if cost == routes[0][0]]
-        counted = ferryman.cheapest(case.informed, engine=engine)
-        assert (counted.count, counted.cost) == (len(best), routes[0][0])
-        assert counted.states == {state for states in best for state in states}
+        for problem in (case.problem, case.informed):
+            counted = ferryman.cheapest(problem, engine=engine)
+            assert (counted.count, counted.cost) == (len(best), routes[0][0])
+            assert counted.states == {state for states in best for state in states}
 
 
 def check_tables(case, engine):

@@ -105,12 +105,13 @@ def test_an_exception_beyond_the_goal_is_never_seen():
     walk = grid(300).neighbors
 
     def neighbors(place):
-        assert place != (99, 101)
+        if place == (99, 101):
+            raise LookupError
         return walk(place)
 
     problem = Problem(start=(0, 0), neighbors=neighbors, goal=(101, 100))
     assert ferryman.solve(problem, engine="native").length == 201
-    with pytest.raises(AssertionError):
+    with pytest.raises(LookupError):
         ferryman.solve(problem.replace(goal=(99, 102)), engine="native")
 
 
@@ -124,6 +125,19 @@ def test_a_rare_unsupported_branch_only_escapes():
 
     census = ferryman.explore(Problem(start=(0, 0), neighbors=neighbors))
     assert (census.states, census.stats.engine) == (201 * 201, "native")
+
+
+def test_a_function_with_a_memory_is_not_sampled():
+    offered = {0}
+
+    def neighbors(n):
+        fresh = [m for m in (2 * n + 1, 2 * n + 2) if m < 200_000 and m not in offered]
+        offered.update(fresh)
+        return fresh
+
+    census = ferryman.explore(Problem(start=0, neighbors=neighbors))
+    assert (census.states, census.stats.engine) == (200_000, "python")
+    assert "changes" in census.stats.fallback
 
 
 def test_a_hot_unsupported_line_is_named():

@@ -1,5 +1,6 @@
 """Limits, Ctrl-C, threads and forks. What concerns the whole process runs in one of its own."""
 
+import pickle
 import subprocess
 import sys
 import textwrap
@@ -113,8 +114,8 @@ def test_searches_neither_leak_nor_mind_a_fork(tmp_path):
 
         def search(times, **options):
             for n in range(times):
-                found = ferryman.solve(problem.replace(start=(n, 2), goal=(9 * n + 4, 11)), **options)
-                assert found.length <= 3
+                near = problem.replace(start=(n, 2), goal=(9 * n + 4, 11))
+                assert ferryman.solve(near, **options).length <= 3
 
         search(100, engine="native")
         before = peak_mib()
@@ -128,6 +129,22 @@ def test_searches_neither_leak_nor_mind_a_fork(tmp_path):
         """,
     )
     assert (float(growth) < 5, status) == (True, "0")
+
+
+def test_a_solution_can_come_back_from_a_worker():
+    found = ferryman.solve(grid(2))
+    copy = pickle.loads(pickle.dumps(found))
+    assert (copy.states, str(copy)) == (found.states, str(found))
+
+
+def test_the_compiler_is_not_loaded_where_it_would_not_fit(tmp_path):
+    script = """
+    try:
+        ferryman.explore(problem, max_memory="60M")
+    except ferryman.LimitReached as stop:
+        print(stop.stats.engine, "llvmlite" in sys.modules)
+    """
+    assert run(tmp_path, script) == ["python", "False"]
 
 
 def test_searches_in_several_threads_at_once():

@@ -1,22 +1,24 @@
 """Count the least-cost solutions without listing them."""
 
-from heapq import heappop, heappush
-
 from ferryman.api.corridor import Corridor
-from ferryman.api.solving import solve_optimally
+from ferryman.api.solving import solve_optimally, unsolvable
+from ferryman.api.strategies import run_to_depth
+from ferryman.api.tight_graph import count_in
+from ferryman.engines.dispatch import perform
+from ferryman.engines.interpreter import Interpreter
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.results import Cheapest
-from ferryman.search.base import INFINITY, UNLIMITED
+from ferryman.search.base import EXACT, FOUND, pick
+from ferryman.search.breadth_first import BreadthFirst
+from ferryman.search.path_count import PathCount
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
     from typing import Any
 
+    from ferryman.engines.engine import Engine
     from ferryman.problem import Problem
-
-    type Graph = dict[int, list[int]]
 
 
 def cheapest(problem: Problem, **options: Any) -> Cheapest:
@@ -24,115 +26,46 @@ def cheapest(problem: Problem, **options: Any) -> Cheapest:
 
     It takes the options of `solve`, and raises Unsolvable if there is none.
     """
-    with Watch("auto", options) as watch:
+    with Watch("bfs", options) as watch:
         task = Task(problem, seeking=True)
-        first = solve_optimally(task, watch)
-        corridor = Corridor(task, watch, first.cost)
-        cost, graph, goals = _tight_moves(corridor, watch)
-        count, used, longest = _count_paths(graph, corridor.starts, goals, watch)
-        if watch.options.max_depth != UNLIMITED and longest > watch.options.max_depth:
-            watch.too_deep()
-        states = [corridor.states[number] for number in sorted(used)]
-        return Cheapest(count=count, cost=cost, states=_collected(states), stats=watch.stats())
-
-
-def _collected(states: list[Any]) -> Any:
-    try:
-        return set(states)
-    except TypeError:
-        return states
-
-
-def _tight_moves(corridor: Corridor, watch: Watch) -> tuple[float, Graph, set[int]]:
-    """The least cost, the moves that waste nothing on the way to it, and the goals they reach."""
-    spent: dict[int, float] = {}
-    waiting: list[tuple[float, int]] = sorted((0, start) for start in corridor.starts)
-    while waiting:
-        cost, number = heappop(waiting)
-        if number not in spent:
-            spent[number] = cost
-            if len(spent) % 4096 == 0:
-                watch.check()
-            for child, price in corridor.arcs(number):
-                if child not in spent:
-                    heappush(waiting, (cost + price, child))
-    least = min(spent.get(goal, INFINITY) for goal in corridor.goals)
-    goals = {goal for goal in corridor.goals if spent.get(goal) == least}
-    graph = {
-        number: [child for child, price in corridor.arcs(number) if cost + price == spent[child]]
-        for number, cost in spent.items()
-    }
-    useful = set(_finishing_order(_transposed(graph), goals, set()))
-    return least, {n: [c for c in graph[n] if c in useful] for n in graph if n in useful}, goals
-
-
-def _count_paths(
-    graph: Graph, starts: list[int], goals: set[int], watch: Watch
-) -> tuple[int, set[int], int]:
-    """How many loop-free paths reach a goal, the states on them, and the longest one's length.
-
-    Only free moves can form cycles here. Within each knot of them the paths have to be walked.
-    """
-    arrivals = dict.fromkeys(graph, 0) | dict.fromkeys(starts, 1)
-    depths = dict.fromkeys(graph, 0)
-    count = longest = walked = 0
-    used: set[int] = set()
-    for knot in _components(graph):
-        for entry in knot:
-            for path in _walks(graph, entry, knot) if arrivals[entry] else ():
-                end, depth = path[-1], depths[entry] + len(path) - 1
-                exits = [child for child in graph[end] if child not in knot]
-                for child in exits:
-                    arrivals[child] += arrivals[entry]
-                    depths[child] = max(depths[child], depth + 1)
-                if end in goals:
-                    count += arrivals[entry]
-                    longest = max(longest, depth)
-                if exits or end in goals:
-                    used.update(path)
-                if (walked := walked + 1) % 4096 == 0:
-                    watch.check()
-    return count, used, longest
-
-
-def _walks(graph: Graph, entry: int, knot: set[int]) -> Iterator[list[int]]:
-    """Every loop-free path from the entry that stays in the knot."""
-    path: list[int] = []
-    pending = [(entry, 0)]
-    while pending:
-        number, depth = pending.pop()
-        path[depth:] = [number]
-        yield path
-        pending += [(c, depth + 1) for c in graph[number] if c in knot and c not in path]
-
-
-def _components(graph: Graph) -> Iterator[set[int]]:
-    """The strongly connected components, each before those it leads to (Kosaraju)."""
-    backward = _transposed(graph)
-    placed: set[int] = set()
-    for number in reversed(_finishing_order(graph, graph, set())):
-        if number not in placed:
-            yield set(_finishing_order(backward, [number], placed))
-
-
-def _finishing_order(graph: Graph, roots: Iterable[int], seen: set[int]) -> list[int]:
-    """The states not yet seen that the roots reach, each after its descendants."""
-    order = []
-    stack = [(-1, iter(roots))]
-    while stack:
-        for child in stack[-1][1]:
-            if child not in seen:
-                seen.add(child)
-                stack.append((child, iter(graph[child])))
-                break
+        if (
+            task.weighted
+            or problem.heuristic is not None
+            or any(map(task.goal_test(), problem.starts))
+        ):
+            least = solve_optimally(task, watch).cost
+            count, cost, states = count_in(Corridor(task, watch, least), watch)
         else:
-            order.append(stack.pop()[0])
-    return order[:-1]
+            count, cost, states = _count_by_layers(task, watch)
+        try:
+            collected: Any = set(states)
+        except TypeError:
+            collected = states
+        return Cheapest(count=count, cost=cost, states=collected, stats=watch.stats())
 
 
-def _transposed(graph: Graph) -> Graph:
-    backward: Graph = {number: [] for number in graph}
-    for number, children in graph.items():
-        for child in children:
-            backward[child].append(number)
-    return backward
+def _count_by_layers(task: Task, watch: Watch) -> tuple[int, float, list[Any]]:
+    found = perform(_count_shortest, task, watch)
+    if found is None:
+        raise unsolvable(task, watch)
+    total, goals, states, layers = found
+    if isinstance(total, float) and total >= EXACT:
+        # Count again in Python's own integers, which now need visit only the useful states.
+        engine = Interpreter(task, watch)
+        nodes = list(map(engine.node_of, states))
+        search = engine.start(PathCount(engine.storage, engine.space(), nodes, layers))
+        engine.run(search)
+        total = search.total
+    return int(total), len(layers), states + goals
+
+
+def _count_shortest(engine: Engine) -> tuple[float, list[Any], list[Any], list[int]] | None:
+    """The count, the goals, and the other states on the paths with the sizes of their layers."""
+    storage, watch = engine.storage, engine.watch
+    forward = engine.start(BreadthFirst(storage, engine.space(), watch.options.max_depth))
+    if run_to_depth(engine, forward) != FOUND:
+        return watch.too_deep() if forward.cut else None
+    back = engine.start(PathCount(storage, engine.space(), forward.nodes, forward.layers))
+    engine.run(back)
+    goals, states = (engine.states_of(pick(n, range(len(n)))) for n in (back.goals, back.useful))
+    return back.total, goals, states[::-1], list(back.useful_layers)[::-1]

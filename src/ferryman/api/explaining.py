@@ -3,7 +3,7 @@
 from ferryman.api.strategies import fastest_optimal
 from ferryman.engines.dispatch import summary
 from ferryman.engines.native.engine import NativeEngine
-from ferryman.engines.native.program import program_for
+from ferryman.engines.native.program import own_program
 from ferryman.engines.options import size_text
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
@@ -29,7 +29,7 @@ def explain(problem: Problem) -> Explanation:
         problem.check_hashable(child, "A successor of the start")
     try:
         with compiling:
-            program = program_for(task, UNLIMITED)
+            program = own_program(task, UNLIMITED)
         engine = NativeEngine(task, watch, program, large=True)
         try:
             return _account(engine)

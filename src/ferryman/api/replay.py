@@ -14,48 +14,66 @@ if TYPE_CHECKING:
     from ferryman.engines.watch import Watch
 
 
+STEPS_BETWEEN_CHECKS = 1 << 14
+
+
 def replay(
     task: Task,
     watch: Watch,
-    path: Sequence[Any],
+    path: list[Any],
     optimal: bool,
-    picks: Sequence[int] | None = None,
+    picks: list[int] | None = None,
     moves_from: Callable[[Any], list[Move]] | None = None,
 ) -> Solution:
     """The solution along a path. Of parallel moves it takes the cheapest, or those picked."""
+    key = task.key
+    start = next(start for start in task.problem.starts if key(start) == key(path[0]))
+    found = Solution(actions=[], states=[start], costs=[], optimal=optimal, problem=task.problem)
+    if picks is None and task.problem.state_key is None and not task.weighted:
+        for first in range(1, len(path), STEPS_BETWEEN_CHECKS):
+            _follow_first_moves(task, path[first : first + STEPS_BETWEEN_CHECKS], found)
+            if first > 1:
+                watch.check()
     moves_from = moves_from or task.forward.listed
-    key, keyed = task.key, task.problem.state_key is not None
-    state = next(start for start in task.problem.starts if key(start) == key(path[0]))
-    actions, states, costs = [], [state], []
-    total: float = 0
-    for step in range(1, len(path)):
-        target = path[step]
-        if keyed:
-            choices = parallel_moves(task, moves_from(state), target)
-        else:
-            choices = [move for move in moves_from(state) if move[1] == target]
+    for step in range(found.length, len(path) - 1):
+        choices = parallel_moves(task, moves_from(found.states[-1]), path[step + 1])
         if not choices:
-            raise _no_such_move(task, state, target)
-        if picks is not None:
-            action, state, cost = choices[picks[step - 1]]
-        else:
-            action, state, cost = choices[0] if len(choices) == 1 else min(choices, key=_cost)
-        actions.append(action)
-        states.append(state)
-        costs.append(cost)
-        total += cost  # in path order, as the search added them; `sum` would round otherwise
-        if step % 16384 == 0:
+            raise _no_such_move(task, found.states[-1], path[step + 1])
+        action, state, cost = min(choices, key=_cost) if picks is None else choices[picks[step]]
+        found.actions.append(action)
+        found.states.append(state)
+        found.costs.append(cost)
+        if (step + 1) % STEPS_BETWEEN_CHECKS == 0:
             watch.check()
-    return Solution(
-        actions=actions,
-        states=states,
-        costs=costs,
-        cost=total,
-        optimal=optimal,
-        strategy=watch.strategy,
-        stats=watch.stats(),
-        problem=task.problem,
-    )
+    found.cost = 0
+    for cost in found.costs:
+        found.cost += cost  # in path order, as the search added them; `sum` rounds otherwise
+    found.strategy, found.stats = watch.strategy, watch.stats()
+    return found
+
+
+def _follow_first_moves(task: Task, targets: list[Any], found: Solution) -> None:
+    """The common case, made quick for long paths: the first move to a state will do."""
+    function, state = task.forward.function, found.states[-1]
+    labelled = task.forward.form == "pairs"
+    for target in targets:
+        try:
+            if labelled:
+                for action, child in function(state):
+                    if child == target:
+                        found.actions.append(action)
+                        break
+                else:
+                    raise _no_such_move(task, state, target)
+            elif target not in function(state):
+                raise _no_such_move(task, state, target)
+        except Exception as error:
+            task.forward.blame(error, state)
+            raise
+        state = target
+    found.actions += [] if labelled else targets
+    found.states += targets
+    found.costs += [1] * len(targets)
 
 
 def parallel_moves(task: Task, moves: list[Move], target: Any) -> list[Move]:

@@ -18,6 +18,8 @@ from ferryman.errors import LimitReached, ProblemError, Unsolvable
 from ferryman.problem import brief
 from ferryman.search.base import INFINITY
 
+NEAR_LAYERS, NEAR_STATES = 8, 20  # where to look for a false `reversible` before giving up
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -35,6 +37,8 @@ def solve(
     *,
     weight: float = 1,
     reverse_moves: bool = False,
+    work_dir: Any = None,
+    comm: Any = None,
     **options: Any,
 ) -> Solution:
     """Find a path from a start to a goal: by default, one of least cost.
@@ -43,6 +47,8 @@ def solve(
                    idastar or greedy.
     weight:        how much `astar` trusts the heuristic. Above 1 it is faster, but not optimal.
     reverse_moves: try the moves in the opposite order.
+    work_dir:      a folder for what does not fit in memory, from which the same call resumes.
+    comm:          an mpi4py communicator, over whose ranks the states are spread.
 
     Like every question, it also takes `engine` (auto, python or native), `threads`, `max_states`,
     `max_depth`, `max_time` (seconds), `max_memory` (bytes, or text such as "2G") and `progress`
@@ -55,6 +61,10 @@ def solve(
         raise ProblemError("`weight` must be finite. To follow the heuristic alone, use `greedy`.")
     if weight != 1 and strategy != "astar":
         raise ProblemError(f"Only the strategy `astar` takes a `weight`, not `{strategy}`.")
+    if work_dir is not None or comm is not None:
+        from ferryman.api.beyond import solve_beyond
+
+        return solve_beyond(problem, strategy, work_dir, comm, options)
     with Watch(strategy, options) as watch:
         if getattr(problem, "reduced", None) is not None:
             problem = watch.prepare(problem.reduced)  # type: ignore[arg-type]
@@ -147,8 +157,11 @@ def unsolvable(task: Task, watch: Watch) -> Unsolvable:
     hint = slips.diagnose(task.problem)
     stats = watch.stats()
     if task.backward is not None:
-        near = [child for _, child, _ in task.forward.listed(task.problem.start)]
-        check_backward_moves(task, near[:20])
+        near = {task.key(state): state for state in task.problem.starts}
+        for _ in range(NEAR_LAYERS):
+            for state in list(near.values())[-NEAR_STATES:]:
+                near |= {task.key(child): child for _, child, _ in task.forward.listed(state)}
+        check_backward_moves(task, list(near.values())[: NEAR_LAYERS * NEAR_STATES])
     why = f"the search ran out of moves after expanding {stats.expanded:,} state"
     why += "s" * (stats.expanded != 1)
     if task.heuristic is not None and stats.expanded == 0:

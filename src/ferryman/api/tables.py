@@ -2,7 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import ItemsView, Mapping, ValuesView
+from itertools import islice
 
 from ferryman.api.replay import check_backward_moves, replay
 from ferryman.api.strategies import run_to_depth
@@ -13,7 +14,7 @@ from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.errors import Unsolvable
 from ferryman.results import Hardest
-from ferryman.search.base import INFINITY, UNLIMITED
+from ferryman.search.base import INFINITY, NO_PARENT, UNLIMITED
 from ferryman.search.best_first import BestFirst
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.search.recording import Recorder, Rewind
@@ -53,18 +54,40 @@ class Costs(Mapping["Any", float]):
         return self._table.cost(state) != ABSENT
 
     def __iter__(self) -> Iterator[Any]:
-        return self._table.states()
+        return (state for state, _ in self._table.items())
+
+    def items(self) -> ItemsView[Any, float]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[float]:
+        return _Values(self)
 
     def __len__(self) -> int:
         return self._table.size
 
     def __repr__(self) -> str:
-        shown = [f"{state!r}: {self[state]!r}" for _, state in zip(range(6), self, strict=False)]
+        shown = [f"{state!r}: {cost!r}" for state, cost in islice(self.items(), 6)]
         more = f", ... {len(self):,} in all" * (len(self) > len(shown))
         return f"{type(self).__name__}({{{', '.join(shown)}{more}}})"
 
     def __fingerprint__(self) -> bytes:
         return self._token
+
+
+class _Items(ItemsView["Any", float]):
+    """Walks the table, where a plain view would look each state up again."""
+
+    _mapping: Costs
+
+    def __iter__(self) -> Iterator[tuple[Any, float]]:
+        return self._mapping._table.items()
+
+
+class _Values(ValuesView[float]):
+    _mapping: Costs
+
+    def __iter__(self) -> Iterator[float]:
+        return (cost for _, cost in self._mapping.items())
 
 
 class Reachable(Costs):
@@ -127,7 +150,7 @@ def reachable(problem: Problem, within: float | None = None, **options: Any) -> 
     bound = INFINITY if within is None else amount("within", within)
 
     def job(engine: Engine) -> tuple[Table, Callable[[Any], list[Any]]]:
-        search = _spread(engine, engine.space(), bound)
+        search = _spread(engine, engine.space(), bound, paths=True)
         return engine.table(search), engine.path_finder(search)
 
     with Watch("bfs", options) as watch:
@@ -153,10 +176,10 @@ def distances(problem: Problem, **options: Any) -> Distances:
             return engine.table(_spread(engine, engine.space(backward=True), INFINITY))
         storage = engine.storage
         recorder = Recorder(storage, engine.space(), through_goals=True)
-        forward = _settle(engine, recorder, INFINITY)
+        forward: Any = _settle(engine, recorder, INFINITY)
         return engine.table(
             _settle(engine, Rewind(storage, forward.space, forward.costs), INFINITY)
-        )  # type: ignore[arg-type]
+        )
 
     with Watch("backward", options) as watch:
         task = Task(problem, seeking=True)
@@ -171,13 +194,15 @@ def distances(problem: Problem, **options: Any) -> Distances:
         return Distances(table, task, watch)
 
 
-def _spread(engine: Engine, space: Space, bound: float) -> BreadthFirst | BestFirst:
+def _spread(
+    engine: Engine, space: Space, bound: float, paths: bool = False
+) -> BreadthFirst | BestFirst:
     """Find the least cost of every node within a bound."""
     if engine.task.weighted:
         return _settle(engine, space, bound)
     max_depth = engine.watch.options.max_depth
     depth = int(min(bound, max_depth))
-    search = engine.start(BreadthFirst(engine.storage, space, depth, seeking=False))
+    search = engine.start(BreadthFirst(engine.storage, space, depth, seeking=False, paths=paths))
     if bound < max_depth + 1:
         engine.run(search)
     else:
@@ -188,20 +213,21 @@ def _spread(engine: Engine, space: Space, bound: float) -> BreadthFirst | BestFi
 
 
 def _settle(engine: Engine, space: Any, bound: float) -> BestFirst:
-    max_depth = engine.watch.options.max_depth
     search = engine.start(BestFirst(engine.storage, space, bound=bound, seeking=False))
-    depths = [0]  # by entry, after one for the parent of the starts
+    max_depth = engine.watch.options.max_depth
+    depths = {NO_PARENT: -1}  # of the entries settled
 
-    def too_deep() -> bool:
-        for number in range(len(depths) - 1, len(search.entries)):
-            depths.append(depths[search.entries[number][1] + 1] + 1)
-        nonlocal checked
-        fresh, checked = range(checked, len(search.settled)), len(search.settled)
-        return any(depths[search.settled[taken] + 1] > max_depth + 1 for taken in fresh)
+    def check_depths() -> bool:
+        for taken in range(len(depths) - 1, len(search.settled)):
+            number = search.settled[taken]
+            depths[number] = depths[search.entries[number][1]] + 1
+            if depths[number] > max_depth:
+                engine.watch.too_deep()
+        return False
 
-    checked = 0
     if max_depth == UNLIMITED:
         engine.run(search)
-    elif not engine.run(search, until=too_deep) or too_deep():
-        engine.watch.too_deep()
+    else:
+        engine.run(search, until=check_depths)
+        check_depths()
     return search

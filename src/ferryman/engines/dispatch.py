@@ -21,8 +21,11 @@ if TYPE_CHECKING:
 
 # Work is states expanded plus successors produced: a count, so that runs repeat.
 WARM_UP = 20_000
+THIN_FACTOR = 5
 WARM_UP_IF_COMPILED = 50  # where an earlier search has compiled the same function
-WARM_UP_SECONDS = 0.25  # of processor time, for functions too slow to reach the count
+WARM_UP_SECONDS = 0.2  # of processor time, for functions too slow to reach the count
+COMPILER_BYTES = 100 << 20
+NATIVE_CODE = "llvmlite.binding"
 NATIVE = "ferryman.engines.native.driver"
 
 
@@ -76,12 +79,20 @@ class _WarmUp:
                 self._hand_over(check_purity=True)
         elif self.task.eager or self._is_compiled(work, seconds):
             self._hand_over(check_purity=False)
-        elif work >= WARM_UP or seconds >= WARM_UP_SECONDS:
+        elif self._is_large(work, seconds):
             # Sampling would derail a function that changes things, so first see whether it does.
             from ferryman.engines.native.fingerprints import remember
 
             remember(self.task)
             self.probation_ends = work + 1
+
+    def _is_large(self, work: int, seconds: float) -> bool:
+        if work < WARM_UP:
+            return seconds >= WARM_UP_SECONDS
+        # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
+        search = self.watch.searches[-1]
+        thin = search.held() < 1.1 * search.expanded
+        return not thin or work >= THIN_FACTOR * WARM_UP or seconds >= WARM_UP_SECONDS / THIN_FACTOR
 
     def _is_compiled(self, work: int, seconds: float) -> bool:
         ready = getattr(sys.modules.get(NATIVE), "is_ready", None)
@@ -92,10 +103,18 @@ class _WarmUp:
         self.interpreter.on_slice, self.interpreter.longest_slice = None, UNLIMITED
         interpreted, watch.searches = watch.searches, []
         try:
+            if NATIVE_CODE not in sys.modules:
+                _require_room(watch)
             raise _Answered(_natively(self.job, self.task, watch, check_purity))
         except NotCompilable as obstacle:
             watch.fallback = summary(obstacle)
             watch.engine, watch.searches = "python", interpreted
+
+
+def _require_room(watch: Watch) -> None:
+    watch.check_memory(0)
+    if watch.memory_room < COMPILER_BYTES:
+        raise NotCompilable("The compiler itself would not fit within `max_memory`.")
 
 
 def summary(obstacle: NotCompilable) -> str:

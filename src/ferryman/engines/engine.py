@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
+    from ferryman.engines.table import Table
     from ferryman.engines.task import Task
     from ferryman.engines.watch import Watch
     from ferryman.search.base import Search
@@ -39,8 +40,8 @@ class Engine:
     def states_of(self, nodes: Iterable[Node]) -> list[Any]:
         raise NotImplementedError
 
-    def table(self, search: Any) -> Any:
-        """The cost of each state that a finished search reached, as an `engines.table.Table`."""
+    def table(self, search: Any) -> Table:
+        """The cost of each state that a finished search reached."""
         raise NotImplementedError
 
     def path_finder(self, search: Any) -> Callable[[Any], list[Any]]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # When a set or dict grows, its new table is filled while the old one is still there.
 GROWTH_BYTES_PER_STATE = 64
+GENERATOR = type(_ for _ in ())
 
 
 class Interpreter(Engine):
@@ -100,6 +101,7 @@ class PlainSpace:
         self, moves: Moves, starts: Iterable[Any], estimate: Callable[[Any], float]
     ) -> None:
         function, form = moves.function, moves.form
+        bare = form == "neighbors"
         latest: Any = moves.problem.start
 
         def children(state: Any) -> list[Any]:
@@ -107,10 +109,14 @@ class PlainSpace:
             latest = state
             try:
                 found = function(state)
+                if bare:
+                    if type(found) is list:
+                        return found
+                    if type(found) is GENERATOR:
+                        return [child for child in found]  # noqa: C416 (faster than `list`)
+                    return bare_states(found)
                 if form == "pairs":
                     return [child for _, child in found]
-                if form == "neighbors":
-                    return found if type(found) is list else bare_states(found)
                 if form == "triples":
                     return [child for _, child, cost in found if 0 <= cost < INFINITY or refuse()]
                 return [child for child, cost in items(found) if 0 <= cost < INFINITY or refuse()]
@@ -129,7 +135,8 @@ class PlainSpace:
                     return [(child, 1) for _, child in found]
                 if form == "neighbors":
                     return [(child, 1) for child in bare_states(found)]
-                return [(c, cost) for c, cost in items(found) if 0 <= cost < INFINITY or refuse()]
+                found = found if type(found) is GENERATOR else items(found)
+                return [(c, cost) for c, cost in found if 0 <= cost < INFINITY or refuse()]
             except Exception as error:
                 moves.blame(error, state)
                 raise
@@ -138,7 +145,7 @@ class PlainSpace:
         self.children: Callable[[Node], list[Node]] = children
         self.edges: Callable[[Node], list[tuple[Node, float]]] = edges
         self.estimate = estimate
-        self.blame_latest = lambda error: moves.blame(error, latest)
+        self.blame_latest: Callable[[Exception], None] = lambda error: moves.blame(error, latest)
 
     def rename(self, naming: Naming) -> None:
         """Deal in the nodes of a naming instead of states."""

@@ -1,7 +1,7 @@
 """The user's moves, whatever form they take, called with checks."""
 
 from ferryman.errors import FerrymanError, ProblemError
-from ferryman.problem import brief, is_mapping
+from ferryman.problem import brief
 from ferryman.search.base import INFINITY
 
 TYPE_CHECKING = False
@@ -116,7 +116,7 @@ def bare_states(found: Any) -> list[Any]:
 
 
 def items(found: Any) -> Any:
-    return found.items() if is_mapping(found) else found
+    return found.items() if hasattr(found, "items") else found
 
 
 def refuse() -> bool:

@@ -88,7 +88,7 @@ def parse_size(size: int | str) -> int:
     text = size.strip().upper().removesuffix("IB").removesuffix("B")
     power = UNITS.index(text[-1]) + 1 if text.endswith(tuple(UNITS)) else 0
     try:
-        return parse_size(float(text[:-1] if power else text) * 1024**power)  # type: ignore[arg-type]
+        return parse_size(float(text[:-1] if power else text) * 1024**power)
     except ValueError, ProblemError:
         raise ProblemError(
             f'`max_memory` must be bytes, or a size such as "500M" or "2G", not {size!r}.'

@@ -21,7 +21,7 @@ class Table:
         """The state's cost, or ABSENT."""
         raise NotImplementedError
 
-    def states(self) -> Iterator[Any]:
+    def items(self) -> Iterator[tuple[Any, float]]:
         """Nearest first."""
         raise NotImplementedError
 
@@ -35,16 +35,15 @@ class PlainTable(Table):
         self.costs = dict(search.reached_costs())
         self.size = len(self.costs)
         self.key = engine.task.problem.state_key
-        self._state_of = engine.naming and engine.naming.state
+        self._states = self.costs if self.key is None else engine.states_of(self.costs)
 
     def cost(self, state: Any) -> float:
         return self.costs.get(state if self.key is None else self.key(state), ABSENT)  # type: ignore[no-any-return]
 
-    def states(self) -> Iterator[Any]:
-        return iter(self.costs) if self._state_of is None else map(self._state_of, self.costs)
+    def items(self) -> Iterator[tuple[Any, float]]:
+        return zip(self._states, self.costs.values(), strict=True)
 
     def farthest(self) -> tuple[float, int, list[Any]]:
         greatest = max(self.costs.values())
-        pairs = zip(self.states(), self.costs.values(), strict=True)
-        states = [state for state, cost in pairs if cost == greatest]
+        states = [state for state, cost in self.items() if cost == greatest]
         return greatest, len(states), states[:SAMPLE_SIZE]

@@ -105,7 +105,7 @@ class Task:
                 raise
             try:
                 if value >= 0:
-                    return value  # type: ignore[no-any-return]
+                    return value
             except TypeError, ValueError:
                 pass
             from ferryman import slips

@@ -7,10 +7,14 @@ later. Attributes in capitals are fixed for the whole search, and fold away when
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
     from ferryman.search.protocols import Node
 
 INFINITY = float("inf")
 UNLIMITED = 2**62
+EXACT = 2**53  # native code adds in floats, which hold every whole number below this
 NO_PARENT = -1
 
 # How a step ended.
@@ -19,6 +23,11 @@ FOUND = 1
 EXHAUSTED = 2
 AT_DEPTH = 3  # every state within `max_depth` is known
 WIDE = 4  # the layer is wide enough for a parallel sweep
+
+
+def pick(nodes: Any, numbers: Iterable[int]) -> list[Node]:
+    """Some of a list's nodes. A packed list has a faster way than indexing."""
+    return [nodes[n] for n in numbers] if isinstance(nodes, list) else nodes.pick(numbers)
 
 
 class Search:

@@ -67,9 +67,9 @@ class BestFirst(Search):
                 for child, _ in edges:
                     costs.prefetch(child)
             for child, price in edges:
-                known = costs.get(child, INFINITY)
-                if cost + price < known and (not self.GREEDY or known == INFINITY):
-                    self.reach(child, number, cost + price)
+                total = cost + price
+                if total < costs.get(child, INFINITY) and not (self.GREEDY and child in costs):
+                    self.reach(child, number, total)
             self.transitions += len(edges)
         return RUNNING
 
@@ -118,7 +118,7 @@ class BestFirst(Search):
 
     def reached(self) -> float:
         taken = len(self.settled)
-        return self.entries[self.settled[taken - 1]][2] if taken else 0  # type: ignore[no-any-return]
+        return self.entries[self.settled[taken - 1]][2] if taken else 0
 
 
 def branch(entries: Log[Entry], number: int) -> list[Node]:

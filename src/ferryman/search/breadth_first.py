@@ -1,6 +1,6 @@
 """Breadth-first search. The queue is a log of every node, so a layer is a stretch of it."""
 
-from ferryman.search.base import AT_DEPTH, EXHAUSTED, FOUND, RUNNING, UNLIMITED, WIDE, Search
+from ferryman.search.base import AT_DEPTH, EXHAUSTED, FOUND, RUNNING, UNLIMITED, WIDE, Search, pick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,9 +13,16 @@ DEAD_ENDS_KEPT = 100
 
 class BreadthFirst(Search):
     def __init__(
-        self, storage: Storage, space: Space, max_depth: int = UNLIMITED, seeking: bool = True
+        self,
+        storage: Storage,
+        space: Space,
+        max_depth: int = UNLIMITED,
+        seeking: bool = True,
+        paths: bool = False,
     ) -> None:
+        """A search that is not `seeking` a goal keeps parents only if `paths` will be asked for."""
         super().__init__()
+        self.keeps_parents = seeking or paths
         self.space = space
         self.nodes = storage.nodes()
         self.parents = storage.parents()  # of each node that is not a start, by number
@@ -31,7 +38,7 @@ class BreadthFirst(Search):
     def begin(self) -> int:
         for node in self.space.starts:
             if node not in self.seen:
-                self.seen.add(node)
+                self.seen[node] = None
                 self.nodes.append(node)
                 if self.seeking and node in self.space.goals:
                     return FOUND
@@ -43,25 +50,32 @@ class BreadthFirst(Search):
     def advance(self, budget: int, goals: Container[Node]) -> int:
         """Expand nodes in the order found. A goal, once found, is the last node in the log."""
         nodes, parents, seen, seeking = self.nodes, self.parents, self.seen, self.seeking
-        children_of = self.space.children
+        children_of, layer_end, transitions = self.space.children, self.layer_end, 0
+        keeps_parents = self.keeps_parents
         for number in range(self.expanded, self.expanded + budget):
-            if number == self.layer_end:
+            if number == layer_end:
                 outcome = self.open_layer()
                 if outcome != RUNNING:
-                    return outcome
+                    return self.pause(number, transitions, outcome)
+                layer_end = self.layer_end
             children = children_of(nodes[number])
-            self.expanded = number + 1
-            self.transitions += len(children)
             if not children:
                 self.note_dead_end(number)
+            transitions += len(children)
             for child in children:
                 if child not in seen:
-                    seen.add(child)
+                    seen[child] = None
                     nodes.append(child)
-                    parents.append(number)
-                    if seeking and child in goals:
-                        return FOUND
-        return RUNNING
+                    if keeps_parents:
+                        parents.append(number)
+                        if seeking and child in goals:
+                            return self.pause(number + 1, transitions, FOUND)
+        return self.pause(self.expanded + budget, transitions, RUNNING)
+
+    def pause(self, expanded: int, transitions: int, outcome: int) -> int:
+        self.expanded = expanded
+        self.transitions += transitions
+        return outcome
 
     def open_layer(self) -> int:
         size = len(self.nodes) - self.layer_end
@@ -84,7 +98,9 @@ class BreadthFirst(Search):
 
     def reached_costs(self) -> Iterator[tuple[Node, float]]:
         """Each node and its depth, nearest first."""
-        depths = [depth for depth, size in enumerate(self.layer_sizes()) for _ in range(size)]
+        from itertools import chain, count, repeat
+
+        depths = chain.from_iterable(map(repeat, count(), self.layer_sizes()))
         return zip(self.nodes, depths, strict=True)
 
     def logged(self) -> Iterable[Node]:
@@ -96,7 +112,7 @@ class BreadthFirst(Search):
 
     def path_to(self, number: int) -> list[Node]:
         roots = len(self.nodes) - len(self.parents)
-        return [self.nodes[ancestor] for ancestor in self.parents.lineage(number, roots)]
+        return pick(self.nodes, self.parents.lineage(number, roots))
 
     def solution(self) -> list[Node]:
         return self.path_to(len(self.nodes) - 1)

@@ -1,6 +1,6 @@
 """Depth-first search with a closed set."""
 
-from ferryman.search.base import EXHAUSTED, FOUND, RUNNING, Search
+from ferryman.search.base import EXHAUSTED, FOUND, RUNNING, Search, pick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class DepthFirst(Search):
             node, depth, helping = self.open.pop()
             if helping == FIRST_HELPING and node in closed:
                 continue
-            closed.add(node)
+            closed[node] = None
             while len(path) > depth:
                 path.pop()
             path.append(node)
@@ -64,7 +64,7 @@ class DepthFirst(Search):
             stack.append((fresh.pop(), depth, FIRST_HELPING))
 
     def solution(self) -> list[Node]:
-        return list(self.path)
+        return pick(self.path, range(len(self.path)))
 
     def held(self) -> int:
         return len(self.closed)

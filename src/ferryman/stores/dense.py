@@ -41,7 +41,7 @@ class BitSet(Dense):
     def __contains__(self, node: int) -> bool:
         return self.holds(node, self.place(node))
 
-    def add(self, node: int) -> None:
+    def __setitem__(self, node: int, _: None) -> None:
         self.count += self.put(node, self.place(node))
 
     def holds(self, node: int, place: int) -> bool:

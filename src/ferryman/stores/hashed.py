@@ -142,7 +142,7 @@ class HashTable:
 
 
 class HashSet(HashTable):
-    def add(self, node: int) -> None:
+    def __setitem__(self, node: int, _: None) -> None:
         if self.reserve(1):
             self.count += self.put(node, self.place(node))
 

@@ -1,7 +1,7 @@
 """Packed lists: records of a fixed size, side by side in a block that grows."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ferryman.compiler.intrinsics import call, load, load_float, prefetch, store, store_float
@@ -110,6 +110,15 @@ class NodeRecords(Records):
     def __init__(self, heap: Heap, width: Width, extra_bytes: int, most: int = 1 << 62) -> None:
         super().__init__(heap, width.node // 8 + extra_bytes, most)
         self.BITS, self.KEY_BITS = width.node, width.key
+
+    def pick(self, numbers: Iterable[int]) -> list[int]:
+        """The nodes of these records, for the interpreter, faster than by a `load` for each."""
+        data = (ctypes.c_char * (self.length * self.STRIDE)).from_address(self.address)
+        size, stride = self.BITS // 8, self.STRIDE
+        if stride == size <= 8:
+            view = memoryview(data).cast("B")
+            return list(map((view.cast("Q") if size == 8 else view.cast("I")).__getitem__, numbers))
+        return [int.from_bytes(data[n * stride : n * stride + size], "little") for n in numbers]  # type: ignore[arg-type]
 
     def latest(self, node: int) -> int:
         """The number of the last record for a node."""

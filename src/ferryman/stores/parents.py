@@ -5,10 +5,15 @@ plus its parent's: the ones count children, and the zeros between them count par
 """
 
 import ctypes
+from itertools import accumulate
+from typing import Any
 
 from ferryman.compiler.intrinsics import load, store
+from ferryman.stores import plain
 from ferryman.stores.heap import Heap
 from ferryman.stores.lists import Records
+
+WORTH_LISTING = 30  # finding one parent takes as long as listing this many
 
 
 class Parents:
@@ -38,8 +43,10 @@ class Parents:
         """The numbers from a root down to this one. The first nodes are roots, and not listed."""
         numbers = [number]
         position, ones_before = self.length + self.last_parent, self.length
-        data = (ctypes.c_char * (position // 8 + 1)).from_address(self.words.address)
+        data: Any = (ctypes.c_char * (position // 8 + 1)).from_address(self.words.address)
         while number >= roots:
+            if len(numbers) * WORTH_LISTING > number > 1000:
+                return self._listed(position + 1).lineage(number, roots) + numbers[-2::-1]
             # The child's bit is at least as many places back as there are ones to pass.
             while gap := ones_before - (number - roots):
                 position -= gap
@@ -48,3 +55,7 @@ class Parents:
             number = position - ones_before
             numbers.append(number)
         return numbers[::-1]
+
+    def _listed(self, bits: int) -> plain.Parents:
+        value = int.from_bytes(ctypes.string_at(self.words.address, bits // 8 + 1), "little")
+        return plain.Parents(accumulate(map(len, bin(value)[:1:-1].split("1"))))

@@ -48,5 +48,4 @@ class Path(NodeRecords):
         store(self.heads + 4 * load(rest + CHAIN, 32), 32, load(rest + NEXT, 32))
 
     def __iter__(self) -> Iterator[int]:
-        for depth in range(self.length):
-            yield load(self.at(depth), self.BITS)
+        return iter(self.pick(range(self.length)))

@@ -69,7 +69,8 @@ class PlainStorage:
         return Parents()
 
     def node_set(self) -> Any:
-        return set()
+        """A dict with None for values: it is faster than a set, for keeping its order."""
+        return {}
 
     def node_map(self) -> Any:
         """A mapping from nodes to costs."""

@@ -1,7 +1,7 @@
 """Runs one kernel on several threads at once."""
 
+import _thread
 import ctypes
-import threading
 from collections.abc import Callable, Sequence
 from time import perf_counter, process_time
 from typing import Any
@@ -47,22 +47,45 @@ class Crew:
 
 def together(work: Callable[[Any], object], lanes: Sequence[Any], heap: Heap) -> None:
     """Do the work for each lane, the first in this thread. None is running when this returns."""
-    helpers = []
+    helpers = [_Helper(work, lane, heap) for lane in lanes[1:]]
     try:
-        for lane in lanes[1:]:
-            helpers.append(helper := threading.Thread(target=work, args=(lane,), daemon=True))
-            try:
-                helper.start()
-            except RuntimeError:  # the system has no more threads; fewer can do it all
-                break
+        unstarted = [helper for helper in helpers if not helper.start()]
         work(lanes[0])
+        for helper in unstarted:
+            helper.run()
+        for helper in helpers:
+            helper.finished.acquire()
     except BaseException as error:
         heap.fail(error)
-    for helper in helpers:
-        while True:
+    # After Ctrl-C there is no knowing which have started, and the memory must outlive them all.
+    while True:
+        try:
+            for helper in helpers:
+                helper.gate.acquire()
+            return
+        except BaseException as error:
+            heap.fail(error)
+
+
+class _Helper:
+    def __init__(self, work: Callable[[Any], object], lane: Any, heap: Heap) -> None:
+        self.work, self.lane, self.heap = work, lane, heap
+        self.gate = _thread.RLock()  # held while it works; taken first, it keeps the helper out
+        self.finished = _thread.allocate_lock()
+        self.finished.acquire()
+
+    def start(self) -> bool:
+        try:
+            _thread.start_new_thread(self.run, ())
+        except RuntimeError:  # the system has no more threads
+            return False
+        return True
+
+    def run(self) -> None:
+        if self.gate.acquire(blocking=False):
             try:
-                if helper.ident is not None:
-                    helper.join()
-                break
-            except BaseException as error:  # the memory must outlive the helper, even on Ctrl-C
-                heap.fail(error)
+                self.work(self.lane)
+            except BaseException as error:
+                self.heap.fail(error)
+            self.gate.release()
+            self.finished.release()

@@ -1,6 +1,7 @@
 """Runs searches as compiled kernels over packed stores."""
 
 from collections.abc import Callable, Iterable
+from itertools import batched
 from typing import Any
 
 from ferryman.compiler.layouts import Misfit
@@ -8,7 +9,7 @@ from ferryman.engines.engine import Engine
 from ferryman.engines.native.crew import Crew
 from ferryman.engines.native.escapes import Escapes
 from ferryman.engines.native.program import Program, require_purity, routines_of, tailored
-from ferryman.engines.native.routines import EXACT, Expansion, Misfits
+from ferryman.engines.native.routines import Expansion, Misfits
 from ferryman.engines.native.space import (
     Estimator,
     Expander,
@@ -20,7 +21,7 @@ from ferryman.engines.native.sweep import THIN, WIDE_LAYER, Lane, Sweeper
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.errors import LimitReached, NotCompilable
-from ferryman.search.base import AT_DEPTH, RUNNING, UNLIMITED, WIDE, Search
+from ferryman.search.base import AT_DEPTH, EXACT, RUNNING, UNLIMITED, WIDE, Search
 from ferryman.search.bidirectional import Bidirectional
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.stores.freezing import compiling, freeze, kernel, structure_of
@@ -28,6 +29,7 @@ from ferryman.stores.heap import UNRANKED, Heap
 from ferryman.stores.packed import Outgrown, PackedStorage
 
 RETAILOR_AFTER = 400_000  # states expanded
+DECODED_BETWEEN_CHECKS = 1 << 14
 MANY_STARTS = 500  # more than this repay compiling the loop that takes them in
 
 
@@ -77,15 +79,15 @@ class NativeEngine(Engine):
         if "heuristic" in self.routines:
             estimator = Estimator(self.heap, self.codec, self.routines["heuristic"], self.escapes)
         return PackedSpace(
-            backward, nodes, self._expander(backward), self._goals(backward), estimator
+            backward, nodes, self.expander(backward), self.goals(backward), estimator
         )
 
-    def _expander(self, backward: bool) -> Expander:
+    def expander(self, backward: bool) -> Expander:
         routine = self.routines["backward" if backward else "forward"]
         assert isinstance(routine, Expansion)
         return Expander(self.heap, self.codec, routine, self.escapes)
 
-    def _goals(self, backward: bool) -> Any:
+    def goals(self, backward: bool) -> Any:
         if "goal" in self.routines:
             return TestedGoals(self.heap, self.codec, self.routines["goal"], self.escapes)
         task = self.task
@@ -101,7 +103,13 @@ class NativeEngine(Engine):
             raise Misfits([state]) from None
 
     def states_of(self, nodes: Iterable[int]) -> list[Any]:
-        return list(map(self.codec.decode, nodes))
+        decode = self.codec.states.decode if self.codec.key is None else self.codec.decode
+        states: list[Any] = []
+        for some in batched(nodes, DECODED_BETWEEN_CHECKS, strict=False):
+            if states:
+                self.watch.check()
+            states += map(decode, some)
+        return states
 
     def table(self, search: Any) -> Any:
         from ferryman.engines.native.table import packed_table
@@ -114,7 +122,11 @@ class NativeEngine(Engine):
         return PathFinder(self, search)
 
     def adopt[S: Search](self, search: S) -> S:
-        # Kernels are asked for first, so that LLVM has them while the user's code is audited.
+        # Kernels are emitted while LLVM has the user's code, unless that may well be in vain.
+        if any(
+            o.permanent and o.line for r in self.routines.values() for o in r.compiled.obstacles
+        ):
+            self.audit()
         structure = structure_of(search)
         self._sweepers.clear()
         self._sweeping = type(search) is BreadthFirst and self.program.branches
@@ -179,8 +191,8 @@ class NativeEngine(Engine):
         seen = structure_of(side.seen)()  # each lane's copy is filled in before each step
 
         def make_lane() -> Lane:
-            goals = self._goals(backward) if other_seen is None else other_seen
-            return Lane(self.heap, self._expander(backward), seen, goals)
+            goals = self.goals(backward) if other_seen is None else other_seen
+            return Lane(self.heap, self.expander(backward), seen, goals)
 
         self._sweepers[turn] = Sweeper(self.heap, structure, make_lane)
 

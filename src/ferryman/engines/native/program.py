@@ -132,16 +132,17 @@ def is_ready(task: Task, seconds: float) -> bool:
 def note_size(task: Task, work: int) -> None:
     """Expect the next search with this function to be like the one that has just ended."""
     patience = task.fingerprint_seconds + SET_UP_SECONDS
-    _recall(
-        _patience,
-        _code(task.forward.function),
-        0 if work > patience / SET_UP_SECONDS * SET_UP_WORK else patience,
-    )
+    repaid = work / SET_UP_WORK > patience / SET_UP_SECONDS
+    _recall(_patience, _code(task.forward.function), 0 if repaid else patience)
+
+
+def own_program(task: Task, max_depth: int) -> Program:
+    return lay_out(task, [], _origins(task), Sampler(task, max_depth), 0)
 
 
 def tailored(task: Task, shared: Program, max_depth: int) -> Program | None:
     """A layout for this task alone, if it is clearly better than one that other tasks shaped."""
-    own = _lay_out(task, [], _origins(task), Sampler(task, max_depth), 0)
+    own = own_program(task, max_depth)
     sizes = [LARGEST if (index := p.index()) is None else index.size for p in (own, shared)]
     smaller = own.codec.bits < shared.codec.bits or 16 * sizes[0] <= sizes[1] > CHEAP_ENOUGH
     return own if smaller else None
@@ -152,12 +153,11 @@ def program_for(task: Task, max_depth: int) -> Program:
     if known is not None and all(map(known.codec.fits, origins)):
         known.shared = True
         return _keep(task, known)
-    sampler = Sampler(task, max_depth)
-    program = _lay_out(task, [], origins, sampler, 0)
+    program = own_program(task, max_depth)
     if known is not None:
         # One layout for both saves compiling in turn for each, unless it is much worse.
         try:
-            both = _lay_out(task, known.samples, program.samples, None, known.generosity + 1)
+            both = lay_out(task, known.samples, program.samples, None, known.generosity + 1)
         except NotCompilable:
             both = program
         if both.codec.bits <= 2 * max(program.codec.bits, known.codec.bits):
@@ -168,12 +168,12 @@ def program_for(task: Task, max_depth: int) -> Program:
 
 def widened(task: Task, program: Program, misfits: list[Any], max_depth: int) -> Program:
     sampler = Sampler(task, max_depth)
-    wider = _lay_out(task, program.samples, misfits, sampler, program.generosity + 1)
+    wider = lay_out(task, program.samples, misfits, sampler, program.generosity + 1)
     wider.branches, wider.shared = program.branches, program.shared
     return _keep(task, wider)
 
 
-def _lay_out(
+def lay_out(
     task: Task, known: list[Any], origins: list[Any], sampler: Sampler | None, generosity: int
 ) -> Program:
     key = task.problem.state_key

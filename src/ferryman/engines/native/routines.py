@@ -18,9 +18,8 @@ from ferryman.engines.native.codec import Codec
 from ferryman.engines.task import Task
 from ferryman.errors import NotCompilable
 from ferryman.problem import brief
-from ferryman.search.base import INFINITY
+from ferryman.search.base import EXACT, INFINITY
 
-EXACT = 2**53  # native code adds costs as floats, which hold every whole number below this
 ADDRESS, ROOM = 2**56 - 1, 2**32 - 1  # masks that tell the compiler no sum of these overflows
 OUR_BUG = 'This is a bug in Ferryman. Please report it, and pass engine="python" meanwhile.'
 
@@ -155,7 +154,7 @@ class Expansion(Routine):
         stride, room = codec.bits // 8, 4096
         children, costs = ctypes.create_string_buffer(stride * room), (ctypes.c_double * room)()
         count = self.compiled(cell, ctypes.addressof(children), ctypes.addressof(costs), room)
-        data = children[: stride * max(count, 0)]
+        data = ctypes.string_at(children, stride * max(count, 0))
         nodes = [
             int.from_bytes(data[n * stride : (n + 1) * stride], "little") for n in range(count)
         ]
@@ -221,7 +220,7 @@ def _checked_cost(cost: Any) -> float:
     if isinstance(cost, float):
         if not 0 <= cost < INFINITY:
             escape()
-    elif not (isinstance(cost, int) and 0 <= cost < EXACT):
+    elif not (isinstance(cost, Integral) and 0 <= cost < EXACT):
         escape()
     return float(cost)
 

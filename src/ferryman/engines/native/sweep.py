@@ -19,7 +19,7 @@ from ferryman.stores.lists import Numbers
 
 WIDE_LAYER = 128
 THIN_LAYERS = 200  # so many in a row are left to the plain loop
-BATCH_SUCCESSORS = 4096
+BATCH_SUCCESSORS = 1024  # few enough that a commit finds their pages still at hand
 LOOKAHEAD = 64
 PARENT_BITS = 16  # a tag is a successor's place in the visited set, above its parent's in the batch
 
@@ -166,7 +166,7 @@ class Lane:
             store(end + size // 8 * new, size, node)
             store(tags + 8 * new, 64, tag)
             new += self.seen.put(node, tag >> PARENT_BITS)
-        for child in range(new):
+        for child in range(new if search.keeps_parents else 0):
             parents.append_reserved(first + load(tags + 8 * child, PARENT_BITS))
         log.length += new
         search.seen.count += new

@@ -34,15 +34,16 @@ class PackedTable(Table):
         if key < 0:
             return ABSENT
         cost = self.costs.get(key, ABSENT)
-        return int(cost) if self.whole else cost  # type: ignore[no-any-return]
+        return int(cost) if self.whole else cost
 
-    def states(self) -> Iterator[Any]:
+    def items(self) -> Iterator[tuple[Any, float]]:
         if self.search is not None:
-            for node, _ in self.search.reached_costs():
-                yield self.codec.decode(node)
+            for node, cost in self.search.reached_costs():
+                yield self.codec.decode(node), int(cost) if self.whole else cost
         else:
             for cost in range(int(self.extremes[0]) + 1):
-                yield from map(self.codec.decode, self.costs.nodes_with(cost))
+                for node in self.costs.nodes_with(cost):
+                    yield self.codec.decode(node), cost
 
     def farthest(self) -> tuple[float, int, list[Any]]:
         return self.extremes
