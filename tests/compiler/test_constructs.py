@@ -12,10 +12,14 @@ import math
 import operator
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
+import numpy
 import pytest
 from harness import check, check_value
+
+from ferryman.compiler.layouts import infer_layout
 
 INTEGERS = [*range(-20, 21)]
 PAIRS = list(itertools.product(range(-6, 7), repeat=2))
@@ -452,6 +456,32 @@ def test_statements(function):
 )
 def test_objects(function):
     check_value(function, ROWS)
+
+
+def test_dicts_in_states():
+    def moved(yard):
+        after = {**yard, "b": yard["b"] + yard["a"][-1:]}
+        after["a"] = after["a"][:-1]
+        return after
+
+    check_value(moved, [{"a": list(row[:n]), "b": list(row[n:])} for row in ROWS for n in (0, 3)])
+    check_value(lambda bag: bag - Counter([1, 2]), [Counter(row) for row in RAGGED])
+
+
+def test_numpy_numbers_equal_pythons():
+    grid = numpy.arange(12).reshape(3, 4) % 5
+    walls = set(map(tuple, numpy.argwhere(grid == 0)))
+    check_value(lambda p: (p in walls, p[0] * 10**6 in {Fraction(0)}, int(grid[p] + 1)), PAIRS)
+
+
+def test_fractions():
+    def results(x):
+        half = max(x / 2, Fraction(-1, 3))
+        return 1 - half * x, abs(x) % 2, x // half, x.denominator, x in (1, 2, 0.5), x == 2, not x
+
+    numbers = [Fraction(a, b) for a, b in PAIRS if b]
+    check_value(results, numbers)
+    assert infer_layout(numbers).find(0.5) == infer_layout(numbers).encode(Fraction(1, 2))
 
 
 def test_grids():

@@ -90,7 +90,7 @@ def needs_split(shape: Value, value: Choice) -> bool:
 def accepts(kind: type, value: Value) -> bool:
     if value.kind is kind or not context.on_miss:
         return value.kind is kind
-    if has_own_equality(value.kind) or has_own_equality(kind):
+    if has_own_equality(value.kind) or has_own_equality(kind) or kind.__module__ == "fractions":
         raise Unsupported(f"This compares {describe(value)} with another type, by its own rules.")
     return comparable(kind, value.kind)
 
@@ -183,8 +183,12 @@ def into_record(shape: Record, value: Value) -> Record:
         if shape.kind is not range:
             names = tabulate.table_of(has_attributes, value, Const(shape.names))
             require(numbers.integer(names))
-        items = [tabulate.table_of(getattr, value, Const(name)) for name in shape.names]
+        items = [tabulate.table_of(field_of, value, Const(name)) for name in shape.names]
     return shape.with_parts([conform(*pair) for pair in zip(shape.items, items, strict=True)])
+
+
+def field_of(thing: Any, name: str) -> Any:
+    return attributes_of(thing)[name] if isinstance(thing, dict) else getattr(thing, name)
 
 
 def has_attributes(thing: Any, names: tuple[str, ...]) -> bool:

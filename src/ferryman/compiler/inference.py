@@ -1,6 +1,6 @@
 """Inferring the shape of states from samples, with room for what is still growing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum
 from itertools import chain, product
@@ -87,6 +87,10 @@ class Inference:
             return Choice(in_order(list(dict.fromkeys(things))))
         if kind in (set, frozenset):
             return self.set(kind, things, name)
+        if kind in (dict, defaultdict, Counter):
+            return self.mapping(kind, things, name, depth + 1)
+        if kind.__module__ == "numpy" and kind.__hash__ and len(set(things)) <= MOST_MEMBERS:
+            return Choice(in_order(list(set(things))))
         plain = kind in (tuple, list, str, bytes) or hasattr(kind, "_fields")
         if plain and not has_own_equality(kind):
             return self.sequence(kind, things, name, depth + 1)
@@ -122,7 +126,7 @@ class Inference:
         if shortest < longest:
             growing = longest > max(lengths[: (len(lengths) + 1) // 2])
             self.saw_growth |= growing
-            room = (self.slack > 0) + longest * self.generosity // 2 if growing else 0
+            room = (self.slack > 0) + (longest + 4) * self.generosity // 2 if growing else 0
             item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
             return Packed(kind, item, Int("", 0, longest + room))
         length = Int("", longest, longest)
@@ -173,15 +177,29 @@ class Inference:
         points = product(*[map(axis.decode, range(axis.count)) for axis in axes])
         return [shape.build(p) if isinstance(shape, Record) else p[0] for p in points]
 
+    def mapping(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+        """Only a state with a `state_key` can hold a dict, so the order of keys may count."""
+        rows, parts = [attributes_of(thing) for thing in things], {}
+        for part, first in rows[0].items():
+            column = [row[part] for row in rows]
+            if part == "_ferry_values" or column.count(first) < len(column):
+                parts[part] = self.shape(column, name, depth)
+            elif isinstance(first, list):
+                parts[part] = Record(list, [Choice(Table([key])) for key in first])
+            else:
+                parts[part] = Choice(Table([first]))
+        return instance(kind, parts)
+
     def record(self, kind: Any, things: Sequence[Any], name: str, depth: int) -> Value:
         is_python_class = kind.__new__ is object.__new__ and hasattr(kind, "__firstlineno__")
-        if not (is_python_class or hasattr(kind, "__dataclass_fields__")):
+        is_fraction = kind.__module__ == "fractions"
+        if not (is_python_class or is_fraction or hasattr(kind, "__dataclass_fields__")):
             raise refusal(name, f"is a {kind.__name__}", "Use a tuple, string or frozen dataclass")
         rows = [attributes_of(thing) for thing in things]
         names = tuple(rows[0])
         if any(tuple(row) != names for row in rows):
             raise refusal(name, "does not always have the same attributes", "Set all in __init__")
-        if not compares_by_fields(kind, names):
+        if not is_fraction and not compares_by_fields(kind, names):
             raise refusal(
                 name,
                 f"is a {kind.__name__}, whose `__eq__` does more or less than compare "

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import reduce
+from numbers import Number
 from typing import Any
 
 from . import arena, sharing
@@ -74,7 +75,7 @@ def takes_constants(case: Value) -> bool:
     if isinstance(case, Reference):
         return False
     by_fields = isinstance(case, Record) and compares_by_fields(kind, case.names)
-    return by_fields or issubclass(kind, sharing.IMMUTABLE)
+    return by_fields or issubclass(kind, (*sharing.IMMUTABLE, Number))
 
 
 def table_shape(table: Table) -> Value:

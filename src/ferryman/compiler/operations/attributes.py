@@ -13,7 +13,7 @@ from ..fingerprint import is_library
 from ..obstacles import Forbidden, Unsupported
 from ..prelude import registry
 from ..shapes.base import Const, Value, describe
-from ..shapes.choice import Choice, things_of
+from ..shapes.choice import Choice, simplified, things_of
 from ..shapes.floating import to_float
 from ..shapes.integer import literal
 from ..shapes.record import Record, instance
@@ -179,7 +179,7 @@ def own_field(value: Value, name: str) -> Value | None:
         return part if kind is int else None if kind is bool else to_float(part)
     inside = value.contents if isinstance(value, Reference) else value
     if isinstance(inside, Record) and inside.names and name in inside.names:
-        return sharing.contents(value).parts[inside.names.index(name)]
+        return simplified(sharing.contents(value).parts[inside.names.index(name)])
     return None
 
 

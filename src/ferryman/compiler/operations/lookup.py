@@ -1,6 +1,7 @@
 """Finding a run-time value among constants: the keys of a dict, a set's members, a string."""
 
 from collections.abc import Iterable, Sequence
+from numbers import Number
 from operator import or_
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..shapes.floating import Float
 from ..shapes.heap import Heap
 from ..shapes.integer import Int, literal, whole_number
 from ..shapes.memory import Column
-from ..shapes.record import Record, attributes_of, comparable
+from ..shapes.record import Record, attributes_of, comparable, same_number
 from . import calls, numbers, tabulate
 
 DENSE_CODES = 1 << 16
@@ -49,7 +50,8 @@ class Index:
 
     def __init__(self, table: Table, kind: type, exact: bool) -> None:
         for other in table.kinds - {kind}:
-            if has_own_equality(other) or has_own_equality(kind):
+            is_odd = other.__module__ == "numpy" and not issubclass(other, Number | str)
+            if is_odd or has_own_equality(other) or has_own_equality(kind):
                 raise Unsupported(f"This compares a {kind.__name__} with a {other.__name__}.")
         keys = {}
         for place in reversed(range(len(table))):
@@ -97,12 +99,8 @@ def like(kind: type, thing: Any) -> Any:
     """An equal thing, of one plain type for all that are comparable with `kind`."""
     if kind in (int, bool):
         return whole_number(thing)
-    if kind in (float, complex):
-        if isinstance(thing, complex) and kind is float:
-            thing = thing.real if thing.imag == 0 else float("nan")
-        if kind(thing) != thing:
-            raise Misfit
-        return kind(thing)
+    if issubclass(kind, Number):
+        return same_number(kind, thing)
     if isinstance(thing, str):
         return "".join(thing)
     base = next((b for b in (tuple, frozenset, bytes) if isinstance(thing, b)), None)

@@ -131,6 +131,8 @@ def register_late() -> None:
     """Register what depends on `native`, or on modules that only the user may have imported."""
     METHODS[tuple, "_replace"] = IMPLEMENTATIONS[copy.replace] = native.replaced
     METHODS[str, "format"] = native.format_template
+    if "fractions" in sys.modules:
+        from . import rationals  # noqa: F401
     if dataclasses := sys.modules.get("dataclasses"):
         implements(dataclasses.replace, folds=False)(native.replaced)
         implements(dataclasses.astuple)(as_tuple)

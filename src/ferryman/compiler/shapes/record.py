@@ -1,8 +1,10 @@
 """A fixed number of values: a short tuple, list or string, an instance, or a complex number."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
+from numbers import Number
 from typing import Any
 
 from .base import Field, Misfit, Value
@@ -46,6 +48,8 @@ class Record(Value):
     def encode(self, thing: Any, exact: bool = True) -> int:
         if type(thing) is not self.kind and (exact or not comparable(type(thing), self.kind)):
             raise Misfit
+        if type(thing) is not self.kind and isinstance(thing, Number):
+            thing = same_number(self.kind, thing)
         if self.kind is complex:
             thing, exact = (thing.imag, thing.real), False
         elif self.names is not None:
@@ -70,6 +74,11 @@ class Record(Value):
             return complex(things[1], things[0])
         if self.kind is range:
             return range(things[0], things[2], things[1])
+        if issubclass(self.kind, dict):
+            default, keys, _, values = things
+            made = self.kind() if default is None else self.kind(default)
+            dict.update(made, zip(keys, values, strict=True))
+            return made
         instance: object = object.__new__(self.kind)
         for name, thing in zip(self.names, things, strict=True):
             object.__setattr__(instance, name, thing)
@@ -85,12 +94,22 @@ class Record(Value):
     def fields(self, name: str, offset: int) -> Iterator[Field]:
         names = self.names or getattr(self.kind, "_fields", None)
         for i, (item, at, _) in enumerate(self.places):
-            yield from item.fields(f"{name}.{names[i]}" if names else f"{name}[{i}]", offset + at)
+            yield from item.fields(
+                f"{name}.{names[i].removeprefix('_ferry_')}" if names else f"{name}[{i}]",
+                offset + at,
+            )
 
 
 def instance(kind: type, attributes: dict[str, Value]) -> Record:
     names = tuple(sorted(attributes))
     return Record(kind, [attributes[name] for name in names], names)
+
+
+def same_number(kind: Any, number: Any) -> Any:
+    with suppress(TypeError, ValueError, OverflowError):
+        if (converted := kind(number if kind is complex else number.real)) == number:
+            return converted
+    raise Misfit
 
 
 def build_sequence(kind: Any, things: Sequence[Any]) -> Any:
@@ -99,7 +118,7 @@ def build_sequence(kind: Any, things: Sequence[Any]) -> Any:
     return tuple.__new__(kind, things) if issubclass(kind, tuple) else kind(things)
 
 
-FAMILIES = ((tuple,), (str,), (list,), (bytes, bytearray), (set, frozenset), (int, float, complex))
+FAMILIES = ((tuple,), (str,), (list,), (bytes, bytearray), (set, frozenset), (Number,))
 
 
 def comparable(a: type, b: type) -> bool:
@@ -110,6 +129,13 @@ def comparable(a: type, b: type) -> bool:
 def attributes_of(thing: Any) -> dict[str, Any]:
     """An instance's own data, sorted by name, without what it merely caches."""
     kind = type(thing)
+    if isinstance(thing, dict):  # as the prelude sees it
+        return {
+            "_ferry_default": getattr(thing, "default_factory", None),
+            "_ferry_keys": list(thing),
+            "_ferry_shuffled": False,
+            "_ferry_values": list(dict.values(thing)),
+        }
     state = object.__getstate__(thing)
     own, slots = state if isinstance(state, tuple) else (state, None)
     found = {**(own or {}), **(slots or {})}
