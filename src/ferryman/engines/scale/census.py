@@ -17,7 +17,8 @@ def frugal_census(engine: NativeEngine, search: Any) -> Search:
     index = engine.storage.index
     if index is not None and isinstance(search.seen, BitSet) and engine.codec.key is None:
         longest = max(index.size // 16, roomy_bytes(engine)) // search.nodes.STRIDE
-        if longest < index.size and _run_until_long(engine, search, longest, index):
+        # A log is faster, so it stays if it could never be large.
+        if index.size > 4 * longest and _run_until_long(engine, search, longest, index):
             freed = index.size // 8
             for compact in (False, True):
                 index = engine.program.index(compact)

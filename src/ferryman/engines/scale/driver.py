@@ -73,7 +73,7 @@ class _Driver:
         if self.folder is not None and self.folder.manifest:
             program = self._recall(self.folder)
         else:
-            program = self._lay_out(None, 0)
+            program = self.lay_out(None, 0)
         while True:
             try:
                 return self._attempt(job, program)
@@ -84,7 +84,7 @@ class _Driver:
                 continue
             if len(self.steps) > MOST_WIDENINGS:
                 raise NotCompilable("The states keep outgrowing their layout.")
-            program = self._lay_out(program, parent)
+            program = self.lay_out(program, parent)
 
     def _recall(self, folder: Folder) -> Program:
         layout, program = folder.manifest["layout"], None
@@ -95,7 +95,7 @@ class _Driver:
             raise folder.refusal("its states are not packed as this run would pack them")
         return program
 
-    def _lay_out(self, narrower: Program | None, parent: int) -> Program:
+    def lay_out(self, narrower: Program | None, parent: int) -> Program:
         """Rank 0 samples, and the others follow its steps. Old codes are void, so work restarts."""
         step: recipe.Step = {}
         if self.ranks.rank == 0:

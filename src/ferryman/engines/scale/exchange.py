@@ -1,7 +1,6 @@
 """Sends each successor to the rank that owns it."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from ferryman.engines.native.engine import NativeEngine
 from ferryman.engines.scale.files import memory_at
@@ -23,13 +22,10 @@ class Exchange:
         self._size = ranks.size * self.buckets.capacity * self.stride
         self._received = engine.heap.allocate(self._size).address
 
-    def owner(self, node: int) -> int:
-        return (self.buckets.hasher.place(node) >> SHARD_BITS) % self.ranks.size
-
     def rounds(self, runs: list[Run]) -> Iterator[Run]:
         """What this rank is sent. Where a bucket fills, it takes more than one round."""
         buckets, counts, words = self.buckets, self.buckets.counts(), self.stride // WORD
-        starts = [rank * buckets.capacity * words for rank in range(self.ranks.size)]
+        outgoing, incoming = (memory_at(at, self._size) for at in (buckets.address, self._received))
         runs, more = [run for run in runs if run.length], True
         while more:
             counts[:], buckets.full = [0] * len(counts), -1
@@ -38,10 +34,5 @@ class Exchange:
                 if (taken := self._scatter(buckets, address, length)) < length:
                     runs.append(Run(address + taken * self.stride, length - taken))
             sent = [count * words for count in counts]
-            received, more = self.ranks.swap_counts(sent, bool(runs))
-            *offsets, total = accumulate(received, initial=0)
-            self.ranks.swap(
-                [memory_at(buckets.address, self._size), (sent, starts)],
-                [memory_at(self._received, self._size), (received, offsets)],
-            )
+            total, more = self.ranks.swap(outgoing, sent, incoming, bool(runs))
             yield Run(self._received, total // words)

@@ -16,7 +16,7 @@ class ShardLane(Lane):
 
     def __init__(self, engine: NativeEngine, seen: Any) -> None:
         """It sifts only if it is given a visited set."""
-        super().__init__(engine.heap, engine._expander(False), 0 if seen is None else seen, 0)
+        super().__init__(engine.heap, engine.expander(False), 0 if seen is None else seen, 0)
         self.SIFTS = seen is not None
         self.stuck = Least(engine.heap, engine.codec.width, SAMPLE_SIZE)
         self.transitions = self.dead_end_count = 0
@@ -70,7 +70,7 @@ class Examiner:
 
     def __init__(self, engine: NativeEngine, start: int) -> None:
         self.SEEKING = engine.task.seeking
-        self.goals = engine._goals(False)
+        self.goals = engine.goals(False)
         self.found = Least(engine.heap, engine.codec.width, 1)
         self.start = engine.storage.nodes()
         self.start.assign([start])
@@ -88,16 +88,19 @@ class Examiner:
 
 
 def in_parallel[T](engine: NativeEngine, work: Callable[[T], object], items: Sequence[T]) -> None:
-    """A thread for each item. Python code may raise in any of them."""
+    """A thread for each item, as far as the system has them. Any may raise."""
+    left = list(items)
 
     def guarded(item: T) -> None:
         try:
+            left.remove(item)
             work(item)
-        except Exception as error:
+        except BaseException as error:
             engine.heap.fail(error)
 
-    if len(items) == 1:
-        work(items[0])
-    elif items:
+    if len(items) > 1:
         engine.crew.run(guarded, items)
+    for item in left:
+        engine.raise_failure()
+        work(item)
     engine.raise_failure()

@@ -11,6 +11,7 @@ import traceback
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any
 
 from ferryman.errors import FerrymanError, ProblemError
@@ -66,19 +67,21 @@ class MpiRanks(Ranks):
             self._agree()
             return self.comm.allgather(value)  # type: ignore[no-any-return]
 
-    def swap_counts(self, counts: list[int], more: bool) -> tuple[list[int], bool]:
-        """Given how much this rank has for each: how much each has for it, and if any has more."""
-        sent, received = array("q", counts), array("q", counts)
+    def swap(
+        self, sent: memoryview, words: list[int], into: memoryview, more: bool
+    ) -> tuple[int, bool]:
+        """Send each rank so many 32-bit words from the start of its equal part of `sent`.
+
+        Gives the number of words received, and whether any rank has more to send.
+        """
+        word, theirs = self.mpi.UINT32_T, array("q", words)
+        starts = list(range(0, len(sent) // 4, len(sent) // 4 // self.size))
         with _undisturbed():
             (anyone,) = self._agree((more,))
-            self.comm.Alltoall(sent, received)
-        return list(received), anyone > 0
-
-    def swap(self, sent: list[Any], received: list[Any]) -> None:
-        """Each is [memory, (counts, offsets)], in words of four bytes."""
-        with _undisturbed():
-            self._agree()
-            self.comm.Alltoallv([*sent, self.mpi.UINT32_T], [*received, self.mpi.UINT32_T])
+            self.comm.Alltoall(self.mpi.IN_PLACE, theirs)
+            *offsets, total = accumulate(theirs, initial=0)
+            self.comm.Alltoallv([sent, (words, starts), word], [into, (theirs, offsets), word])
+        return total, anyone > 0
 
     def all_have(self, error: BaseException) -> bool:
         return "on_all_ranks" in vars(error)

@@ -13,7 +13,7 @@ from typing import Any
 
 from ferryman.compiler.fingerprint import fingerprint
 from ferryman.compiler.inference import is_symbol
-from ferryman.engines.native.program import Program, _lay_out
+from ferryman.engines.native.program import Program, lay_out
 from ferryman.engines.native.sampling import Sampler
 from ferryman.engines.task import Task
 from ferryman.stores.hashed import mixed
@@ -118,11 +118,11 @@ def replay(task: Task, narrower: Program | None, step: Step) -> Program:
 
 def _apply(task: Task, narrower: Program | None, sampler: _Recorder) -> Program:
     if narrower is None:
-        return _lay_out(task, [], sorted(task.problem.starts, key=Names()), sampler, 0)
+        return lay_out(task, [], sorted(task.problem.starts, key=Names()), sampler, 0)
     codec = narrower.codec
     moves = _InOrder(task, []).unchecked(codec.decode(int(sampler.step["parent"], 16)))
     misfits = [child for _, child, _ in moves if not codec.fits(child)]
-    return _lay_out(task, narrower.samples, misfits, sampler, narrower.generosity + 1)
+    return lay_out(task, narrower.samples, misfits, sampler, narrower.generosity + 1)
 
 
 def digest(program: Program) -> str:

@@ -21,7 +21,7 @@ from ferryman.stores.two_bit import TwoBitSet
 
 class StripeLane(Lane):
     def __init__(self, engine: NativeEngine, marks: TwoBitSet, shared: int) -> None:
-        super().__init__(engine.heap, engine._expander(False), marks, 0)
+        super().__init__(engine.heap, engine.expander(False), marks, 0)
         self.batch = engine.storage.nodes()
         self.firsts = engine.storage.nodes()  # samples of this slice: what it expanded,
         self.stuck = engine.storage.nodes()  # and its dead ends

@@ -68,6 +68,9 @@ class Window(Search):
 
     def step(self, budget: int) -> int:
         self._slide()
+        if self.forgets:  # come back before the table has to grow
+            seen, branching = self.inner.seen, self.transitions // (self.expanded + 1) + 1
+            budget = min(budget, max(seen.limit - seen.count, seen.limit // 8) // branching + 1)
         outcome = self.engine.step(self.inner, budget)
         if self._forgotten:
             if self._start in self.inner.seen:
