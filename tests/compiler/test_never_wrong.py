@@ -1,6 +1,7 @@
 """Where compiled code cannot be sure, it escapes or refuses. It never gives another answer."""
 
 import copy
+import enum
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -136,6 +137,25 @@ def searches_bytes(pair):
 def test_agrees_or_escapes(function):
     for obstacle in escapes_of(function, PAIRS):
         assert obstacle.reason
+
+
+def test_a_flag_has_its_own_idea_of_membership():
+    lamp = enum.Flag("Lamp", list("ABCDEFGHIJKL"))
+    states = [lamp(n) for n in range(2200)]
+    assert not escapes_of(lambda lit: [(lamp(0) in lit, lamp(3) in lit)], states)
+
+
+def test_a_class_that_also_calls_ferryman_is_pure():
+    class Counting:
+        def neighbors(self, n):
+            return [(n + 1) % 50_000, n // 2]
+
+        def census(self):
+            return ferryman.explore(
+                ferryman.Problem(start=0, neighbors=self.neighbors), engine="native"
+            )
+
+    assert Counting().census().states == 50_000
 
 
 def appends_outside(pair):

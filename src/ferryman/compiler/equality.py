@@ -5,7 +5,15 @@ from itertools import product
 from typing import Any
 
 MOST_FIELDS_TRIED_TOGETHER = 8
-STANDARD_MODULES = {"builtins", "collections", "fractions", "decimal", "numbers", "numpy"}
+STANDARD_MODULES = {
+    "builtins",
+    "collections",
+    "fractions",
+    "decimal",
+    "numbers",
+    "numpy",
+    "datetime",
+}
 
 
 def has_own_equality(kind: type) -> bool:

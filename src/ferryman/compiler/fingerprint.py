@@ -26,6 +26,13 @@ def is_library(thing: Any) -> bool:
     return package == "numpy" or (package in sys.stdlib_module_names and standard)
 
 
+def is_machinery(thing: Any) -> bool:
+    """Whether this is part of Ferryman's workings, whose caches are no concern of the user's."""
+    package, _, rest = str(getattr(thing, "__module__", "")).partition(".")
+    is_ours = package == "ferryman" and not rest.startswith(("puzzles", "formats."))
+    return is_ours and not getattr(thing, "__closure__", None)
+
+
 def codes_in(code: CodeType) -> list[CodeType]:
     nested = [c for const in code.co_consts if type(const) is CodeType for c in codes_in(const)]
     return [code, *nested]
@@ -123,7 +130,7 @@ class Survey:
         owner = getattr(thing, "__self__", None) if type(thing) is BuiltinFunctionType else None
         if owner is not None and not isinstance(owner, ModuleType):
             return [thing.__name__, owner]
-        if is_library(thing) or isinstance(thing, BuiltinFunctionType):
+        if is_library(thing) or is_machinery(thing) or isinstance(thing, BuiltinFunctionType):
             self.library.append(thing)
             return [getattr(thing, "__module__", None), thing.__name__]
         if isinstance(thing, ModuleType):
@@ -146,7 +153,8 @@ class Survey:
         scopes = [value for value in read.values() if isinstance(value, ModuleType)]
         for scope in scopes:
             for name in names:
-                if name in vars(scope):
+                # Ferryman's own names appear only when first used.
+                if name in vars(scope) and scope.__name__ != "ferryman":
                     read[f"{scope.__name__}.{name}"] = value = vars(scope)[name]
                     if isinstance(value, ModuleType) and value not in scopes:
                         scopes.append(value)

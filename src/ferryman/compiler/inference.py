@@ -21,6 +21,8 @@ MOST_STATE_BITS = 4096
 MOST_DEPTH = 12
 FEW_SYMBOLS = 64
 LONG_TUPLE = 4  # from here, items of one type are taken for a row of like things
+VALUE_MODULES = "numpy", "datetime", "decimal"  # their few values are tabulated
+MOST_FLAGS = 1023
 SELDOM = 50
 DENSE_BITS = 30
 WORD = 64
@@ -81,7 +83,11 @@ class Inference:
             return instance(complex, {part: self.coordinate(xs) for part, xs in parts.items()})
         if issubclass(kind, Enum):
             flags = getattr(kind, "_flag_mask_", 0)
-            mixtures = [kind(n) for n in range(min(flags, 1023) + 1) if flags and n & flags == n]
+            if flags > MOST_FLAGS and self.generosity:
+                raise refusal(name, "mixes many flags", "Use an integer or a frozenset")
+            mixtures = [
+                kind(n) for n in range(min(flags, MOST_FLAGS) + 1) if flags and n & flags == n
+            ]
             return Choice(Table([*mixtures, *kind, *things]).distinct())
         if is_symbol(kind) or (kind is str and are_symbols(things)):
             return Choice(in_order(list(dict.fromkeys(things))))
@@ -89,7 +95,7 @@ class Inference:
             return self.set(kind, things, name)
         if kind in (dict, defaultdict, Counter):
             return self.mapping(kind, things, name, depth + 1)
-        if kind.__module__ == "numpy" and kind.__hash__ and len(set(things)) <= MOST_MEMBERS:
+        if kind.__module__ in VALUE_MODULES and kind.__hash__ and len(set(things)) <= MOST_MEMBERS:
             return Choice(in_order(list(set(things))))
         plain = kind in (tuple, list, str, bytes) or hasattr(kind, "_fields")
         if plain and not has_own_equality(kind):

@@ -16,6 +16,7 @@ PURE_MODULES = {
     *("math", "cmath", "itertools", "fractions", "decimal", "string", "_string", "re", "_sre"),
     *("_operator", "operator", "_bisect", "bisect", "statistics", "unicodedata", "enum", "copy"),
     *("collections", "_collections", "functools", "_functools", "dataclasses", "typing", "numbers"),
+    "datetime",
 }
 PURE_BUILTINS = {
     *(abs, all, any, ascii, bin, bool, bytes, callable, chr, complex, dict, divmod, enumerate),

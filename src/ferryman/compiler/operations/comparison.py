@@ -157,6 +157,8 @@ def contains(items: Value, item: Value) -> Int:
     if sets.is_set(items):
         return sets.contains(items, item)
     if not sequences.is_sequence(items):
+        if hasattr(items.kind, "__contains__"):
+            return operators.truth(tabulate.table_of(operator.contains, items, item))
         if not hasattr(items.kind, "__iter__"):
             fail(f"There is nothing inside {describe(items)}.")
         return numbers.integer(calls.call(Const(prelude.yields), [items, item]))

@@ -191,6 +191,11 @@ def in_order(mapping: Any) -> Iterator[Any]:
 
 @methods_of(KEYS, VALUES, ITEMS)
 class View:
+    def __contains__(self: Any, item: Any) -> Any:
+        if native.is_constant(self):
+            return item in native.table_of(tuple, self)
+        return item in self.mapping if type(self) is KEYS else any(own == item for own in self)
+
     def __len__(self: Any) -> Any:
         return len(native.table_of(tuple, self)) if native.is_constant(self) else len(self.mapping)
 
