@@ -26,18 +26,18 @@ def failure(call):
 
 def on_last_rank(action):
     """A census in which the last rank alone does something as its fourth layer ends."""
-    end_layer = sharded.Log.end_layer
+    end_layers = sharded.Log.end_layers
 
-    def interfering(log):
-        end_layer(log)
+    def interfering(log, ends):
+        end_layers(log, ends)
         if last and len(log.ends) == 4:
             action()
 
-    sharded.Log.end_layer = interfering
+    sharded.Log.end_layers = interfering
     try:
         return failure(lambda: explore(problems.one_way(), comm=comm))
     finally:
-        sharded.Log.end_layer = end_layer
+        sharded.Log.end_layers = end_layers
 
 
 class Unpicklable(Exception):

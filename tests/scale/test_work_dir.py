@@ -76,6 +76,22 @@ def test_the_path_is_shortest_and_the_same_however_it_was_found(tmp_path, reques
         solve(problem, "bfs", work_dir=tmp_path / "disk", max_depth=first.length - 1)
 
 
+def test_a_long_thin_path_is_found_after_a_stop(tmp_path):
+    problem = Problem(
+        start=1, neighbors=lambda n: [] if n % 2 == 0 else [n + 1, n + 2], goal=200_001
+    )
+    with pytest.raises(LimitReached):
+        solve(problem, "bfs", work_dir=tmp_path, max_depth=30_000)
+    assert solve(problem, "bfs", work_dir=tmp_path).states == list(range(1, 200_002, 2))
+
+
+def test_thin_layers_count_their_dead_ends(tmp_path):
+    problem = Problem(start=1, neighbors=lambda n: [n + 1, n + 2, 1] if n % 2 and n < 9000 else [])
+    census = explore(problem, work_dir=tmp_path)
+    check_census(census, problem)
+    assert census.dead_ends == list(range(2, 201, 2))
+
+
 def test_ends_of_a_search(either, tmp_path):
     assert solve(one_way(goal=5), work_dir=tmp_path / "start", max_depth=0).states == [5]
     with pytest.raises(Unsolvable):
@@ -163,14 +179,14 @@ def test_a_damaged_file_is_refused(begun):
 
 
 def test_a_file_cut_during_the_run_is_noticed(tmp_path, monkeypatch):
-    end_layer = sharded.Log.end_layer
+    end_layers = sharded.Log.end_layers
 
-    def cut(log):
-        end_layer(log)
-        if len(log.ends) == 5:
+    def cut(log, ends):
+        end_layers(log, ends)
+        if len(log.ends) == 6:
             os.truncate(tmp_path / "states.0", 16)
 
-    monkeypatch.setattr(sharded.Log, "end_layer", cut)
+    monkeypatch.setattr(sharded.Log, "end_layers", cut)
     with pytest.raises(ProblemError, match="cut short"):
         explore(hashed_pancakes(8), work_dir=tmp_path)
 

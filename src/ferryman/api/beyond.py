@@ -8,6 +8,7 @@ from ferryman.api.solving import unsolvable
 from ferryman.api.strategies import promises_least_cost, run_to_depth
 from ferryman.engines.engine import Engine
 from ferryman.engines.scale.driver import perform_sharded
+from ferryman.engines.scale.paths import PathFinder
 from ferryman.engines.scale.ranks import ranks_of
 from ferryman.engines.scale.sharded import Sharded
 from ferryman.engines.task import Task
@@ -51,5 +52,5 @@ _WEIGHTED = ", which finds the fewest moves and not the least cost. Ask for it i
 def _find_path(engine: Engine, search: Sharded) -> list[Any] | None:
     if run_to_depth(engine, search) == FOUND:
         search.commit()  # finding the path takes a while
-        return engine.states_of(search.solution())
+        return engine.states_of(PathFinder(search).nodes())
     return engine.watch.too_deep() if search.cut else None

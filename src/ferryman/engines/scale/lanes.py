@@ -7,8 +7,11 @@ from ferryman.compiler.intrinsics import fetch_add, load, store
 from ferryman.engines.native.engine import NativeEngine
 from ferryman.engines.native.sweep import Lane
 from ferryman.results import SAMPLE_SIZE
-from ferryman.stores.lists import Nodes
+from ferryman.stores.lists import Nodes, Numbers
 from ferryman.stores.shards import Least
+
+PARENTS_PER_LANE = 256  # fewer are not worth a thread
+THIN = 128  # nodes in a layer
 
 
 class ShardLane(Lane):
@@ -43,17 +46,28 @@ class ShardLane(Lane):
                 store(end + size // 8 * child, size, load(found + size // 8 * child, size))
             out.length += count
 
-    def find_parents(self, parents: Least, target: Nodes, nodes: int, count: int) -> None:
-        """Offer those of some nodes that have a move to the target."""
-        size, found = self.expander.BITS, self.expander.found
-        mask = (1 << found.KEY_BITS) - 1
-        key = target[0] & mask
-        for number in range(count):
-            node = load(nodes + size // 8 * number, size)
-            found.clear()
-            for child in range(self.expander.gather(node)):
-                if found[child] & mask == key:
-                    parents.offer(node)
+    def run_thin(
+        self, seen: Any, log: Nodes, ends: Numbers, examiner: Examiner, layers: int, sampling: int
+    ) -> None:
+        """Go through thin layers, from the one in `log`, without returning to Python for each.
+
+        It stops before a layer that needs more: room in the set, or `sampling` of its dead ends.
+        """
+        first, found = 0, self.expander.found
+        while len(ends) < layers and 0 < log.length - first <= THIN and not len(examiner.found):
+            last = log.length
+            count = self.expand(log.address, first, last)
+            if (sampling and len(self.dead_ends)) or not seen.has_room(count):
+                return
+            for child in range(count):
+                if seen.put(found[child], seen.place(found[child])):
+                    log.append(found[child])
+            seen.count += log.length - last
+            self.transitions += count
+            self.dead_end_count += len(self.dead_ends)
+            examiner.examine(log.at(last), log.length - last)
+            ends.append(log.length)
+            first = last
 
 
 class Claims:

@@ -24,9 +24,9 @@ class Log:
     def append(self, run: Run) -> None:
         self.states.append(memory_at(run.address, run.length * self.stride))
 
-    def end_layer(self) -> None:
-        self.layers.append(memoryview(len(self).to_bytes(8, "little")))
-        self.ends.append(len(self))
+    def end_layers(self, ends: list[int]) -> None:
+        self.layers.append(memoryview(array("q", ends).tobytes()))
+        self.ends.extend(ends)
 
     def start_of(self, depth: int) -> int:
         """The layer being filled has a start too."""

@@ -14,9 +14,16 @@ from ferryman.compiler.intrinsics import load, store
 from ferryman.engines.native.engine import NativeEngine
 from ferryman.engines.native.sweep import BATCH_SUCCESSORS
 from ferryman.engines.scale.exchange import Exchange
-from ferryman.engines.scale.files import Journal, MemoryJournal
+from ferryman.engines.scale.files import Journal, MemoryJournal, memory_at
 from ferryman.engines.scale.folder import JOURNALS, Folder, Record
-from ferryman.engines.scale.lanes import Claims, Examiner, ShardLane, in_parallel
+from ferryman.engines.scale.lanes import (
+    PARENTS_PER_LANE,
+    THIN,
+    Claims,
+    Examiner,
+    ShardLane,
+    in_parallel,
+)
 from ferryman.engines.scale.log import Log
 from ferryman.engines.scale.promise import Reversibility
 from ferryman.engines.scale.ranks import MpiRanks, Ranks
@@ -26,10 +33,11 @@ from ferryman.results import SAMPLE_SIZE
 from ferryman.search.base import FOUND, RUNNING, UNLIMITED, Search
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.stores.freezing import freeze, kernel
+from ferryman.stores.lists import Numbers
 from ferryman.stores.shards import Least, Run
 
 LEAST_ROUND, MOST_ROUND = 1 << 16, 1 << 21  # bytes of successors, for each lane
-PARENTS_PER_LANE = 256  # fewer are not worth a thread
+THIN_LAYERS = 4096  # at a time
 COMMIT_SECONDS = 0.25  # between commits, at least
 COMMIT_SHARE = 0.1  # of the time, at most
 
@@ -61,9 +69,10 @@ class Sharded(BreadthFirst):
         self.lanes: list[ShardLane] = []
         self.starts = engine.space().starts
         self._outs = [freeze(engine.storage.nodes()) for _ in range(threads)]
+        self._thin_ends = freeze(Numbers(heap))
         self._claims = freeze(Claims(engine, enough))
-        self._examiner = freeze(Examiner(engine, self.starts[0]))
-        self._examine = kernel(Examiner.examine, type(self._examiner), int, int)
+        self.examiner = freeze(Examiner(engine, self.starts[0]))
+        self._examine = kernel(Examiner.examine, type(self.examiner), int, int)
         self._promise = Reversibility(engine)
         self._next_commit = perf_counter() + COMMIT_SECONDS
         self._budget, self._fair_count = 1, 0
@@ -87,6 +96,8 @@ class Sharded(BreadthFirst):
             if (outcome := self.open_layer()) != RUNNING:
                 return outcome
             self.layer_done = False
+            if self.layers[-1] <= THIN and (table := self._whole_table()) is not None:
+                self._run_thin(table, budget // self.layers[-1] + 1)
         if self.expanded < self.layer_end:
             self._deliver(self._expand())
         resident = isinstance(self.seen, Resident)
@@ -94,12 +105,33 @@ class Sharded(BreadthFirst):
         self._tally(settled, budget)
         return RUNNING
 
+    def _run_thin(self, table: Any, most_layers: int) -> None:
+        """Leaves the last layer that it has expanded, if any, to be ended like the rest."""
+        log, out, ends = self.log, self._outs[0], self._thin_ends
+        (lane,) = self.lanes_for(table if self.engine.crew.most > 1 else None, 1)
+        first, out.length = self._cursor, self.layers[-1]
+        log.states.read(first * log.stride, memory_at(out.address, out.length * log.stride))
+        ends.clear()
+        stores = lane, table, out, ends, self.examiner
+        layers = min(most_layers, THIN_LAYERS, self.max_depth - len(self.layers) + 1)
+        run_thin = kernel(ShardLane.run_thin, *map(type, stores), int, int)
+        run_thin(*stores, layers, len(self._dead_ends) < SAMPLE_SIZE)
+        self.engine.raise_failure()
+        if not ends:
+            return
+        begun = [len(log), *(first + end for end in ends)][:-1]
+        self._record(Run(out.at(len(log) - first), first + out.length - len(log)))
+        log.end_layers(begun[1:])
+        self.layers += [end - start for start, end in pairwise(begun)]
+        self._cursor = self.expanded = self.layer_end = begun[-1]
+        self._collect(lane)
+
     def _expand(self) -> list[Run]:
         """The successors of the next stretch of this rank's part of the layer."""
         claims, branching = self._claims, self.transitions // (self.expanded + 1) + 1
         left = min(self.log.ends[-1] - self._cursor, self._budget)
         threads = min(self.engine.crew.size(), left // PARENTS_PER_LANE + 1)
-        seen = self._sifting_set()
+        seen = self._whole_table() if self.engine.crew.most > 1 else None  # to sift in parallel
         wanted = min(left, threads * claims.enough * (1 if seen is None else 4) // branching + 1)
         claims.parents, claims.count = self.log.read(self._cursor, wanted)
         if claims.count == 0:
@@ -111,19 +143,15 @@ class Sharded(BreadthFirst):
         in_parallel(self.engine, lambda n: produce(lanes[n], outs[n], claims), range(threads))
         self._cursor += min(load(claims.cursor, 64), claims.count)
         for lane in lanes:
-            self._transitions += lane.transitions
-            if lane.dead_end_count:
-                self._note_dead_ends(lane)
-            lane.transitions = 0
+            self._collect(lane)
         if self.seen.forgot:
             self._promise.spot_check(load(claims.parents, self.engine.codec.bits))
         return [Run(out.address, out.length) for out in outs[:threads]]
 
-    def _sifting_set(self) -> Any:
-        """Lanes can drop known successors themselves, if this process has all in memory."""
-        if self.exchange is not None or self.engine.crew.most == 1:
-            return None
-        return self.seen.table if isinstance(self.seen, Resident) else None
+    def _whole_table(self) -> Any:
+        """The visited set, if this process has all of it in memory."""
+        whole = self.exchange is None and isinstance(self.seen, Resident) and self.seen.filled
+        return self.seen.table if whole else None
 
     def lanes_for(self, seen: Any, count: int) -> list[ShardLane]:
         if self.lanes and type(self.lanes[0].seen) is not type(0 if seen is None else seen):
@@ -133,12 +161,13 @@ class Sharded(BreadthFirst):
             lane.seen = seen
         return self.lanes[:count]
 
-    def _note_dead_ends(self, lane: ShardLane) -> None:
+    def _collect(self, lane: ShardLane) -> None:
         depth, sample = len(self.layers) - 1, self._dead_ends
-        if len(sample) < SAMPLE_SIZE or sample[-1][0] == depth:
+        if lane.stuck and (len(sample) < SAMPLE_SIZE or sample[-1][0] == depth):
             self._dead_ends = self._first([*sample, *((depth, node) for node in lane.stuck)])
         self._dead_end_count += lane.dead_end_count
-        lane.dead_end_count = 0
+        self._transitions += lane.transitions
+        lane.dead_end_count = lane.transitions = 0
         lane.stuck.clear()
 
     def _deliver(self, runs: list[Run]) -> None:
@@ -164,8 +193,11 @@ class Sharded(BreadthFirst):
             self.seen.take_all(runs)
 
     def _admit(self, new: Run) -> None:
-        self._examine(self._examiner, *new)
-        if self._examiner.returns > 1:
+        self._examine(self.examiner, *new)
+        self._record(new)
+
+    def _record(self, new: Run) -> None:
+        if self.examiner.returns > 1:
             self._promise.met_again(self.starts[0])
         self.log.append(new)
 
@@ -173,7 +205,7 @@ class Sharded(BreadthFirst):
         self.engine.raise_failure()
         in_table = len(self.seen.table) if isinstance(self.seen, Resident) else 0
         own = (self._cursor, self._transitions, self._dead_end_count, len(self.log))
-        flags = (not settled, len(self._examiner.found), perf_counter() > self._next_commit)
+        flags = (not settled, len(self.examiner.found), perf_counter() > self._next_commit)
         totals = self.ranks.total(*own, budget, in_table, *flags)
         self.expanded, self.transitions, self.dead_end_count, held = totals[:4]
         self._budget, self._fair_count = (total // self.ranks.size for total in totals[4:6])
@@ -188,7 +220,7 @@ class Sharded(BreadthFirst):
         log = self.log
         if self.seen.forgot and self.dead_end_count:
             self._promise.check_dead_ends(node for _, node in self._dead_ends)
-        log.end_layer()
+        log.end_layers([len(log)])
         if isinstance(self.seen, Spilled):
             self.seen.end_layer()
         if not self.engine.task.seeking:
@@ -200,7 +232,7 @@ class Sharded(BreadthFirst):
             "transitions": self._transitions,
             "dead_end_count": self._dead_end_count,
             "dead_ends": [[depth, hex(node)] for depth, node in self._dead_ends],
-            "goals": [hex(node) for node in self._examiner.found],
+            "goals": [hex(node) for node in self.examiner.found],
         }
 
     def commit(self) -> None:
@@ -214,9 +246,9 @@ class Sharded(BreadthFirst):
         self._cursor = self.log.start_of(len(self.log.ends) - 1)
         self._transitions, self._dead_end_count = share["transitions"], share["dead_end_count"]
         self._dead_ends = [(depth, int(node, 16)) for depth, node in share["dead_ends"]]
-        self._examiner.returns = 1
+        self.examiner.returns = 1
         for goal in share["goals"]:
-            self._examiner.found.offer(int(goal, 16))
+            self.examiner.found.offer(int(goal, 16))
         ends = [sum(each) for each in zip(*self.ranks.gather(self.log.ends), strict=True)]
         self.layers = [end - start for start, end in pairwise([0, *ends[:-1]])]
         self.nodes, self.expanded = range(ends[-1]), sum(self.layers)
@@ -234,40 +266,14 @@ class Sharded(BreadthFirst):
         mask = (1 << self.engine.codec.width.key) - 1
         return sorted(nodes, key=lambda each: (each[0], each[1] & mask))[:SAMPLE_SIZE]
 
-    def _first_of_all(self, nodes: list[tuple[int, int]]) -> list[int]:
+    def first_of_all(self, nodes: list[tuple[int, int]]) -> list[int]:
         return [node for _, node in self._first([n for r in self.ranks.gather(nodes) for n in r])]
 
     def dead_end_nodes(self) -> list[int]:
-        return self._first_of_all(self._dead_ends)
+        return self.first_of_all(self._dead_ends)
 
     def farthest(self) -> list[int]:
         least = freeze(Least(self.engine.heap, self.engine.codec.width, SAMPLE_SIZE))
         for run in self.log.layer(len(self.layer_sizes()) - 1):
             kernel(Least.offer_all, type(least), int, int)(least, *run)
-        return self._first_of_all([(0, node) for node in least])
-
-    def solution(self) -> list[int]:
-        """No parents are kept: each layer is expanded again, to find a way into the next."""
-        engine = self.engine
-        path = self._first_of_all([(0, node) for node in self._examiner.found])[:1]
-        lanes = self.lanes_for(None, engine.crew.most)
-        parents = [freeze(Least(engine.heap, engine.codec.width, 1)) for _ in lanes]
-        target = self._outs[0]
-        find = kernel(
-            ShardLane.find_parents, type(lanes[0]), type(parents[0]), type(target), int, int
-        )
-
-        def search(number: int) -> None:
-            first, last = (run.length * n // threads for n in (number, number + 1))
-            address = run.address + first * self.log.stride
-            find(lanes[number], parents[number], target, address, last - first)
-
-        for depth in reversed(range(len(self.layers))):
-            store(target.address, target.BITS, path[-1])
-            for run in self.log.layer(depth):
-                threads = min(engine.crew.size(), run.length // PARENTS_PER_LANE + 1)
-                in_parallel(engine, search, range(threads))
-            path += self._first_of_all([(0, node) for each in parents for node in each])[:1]
-            for each in parents:
-                each.clear()
-        return path[::-1]
+        return self.first_of_all([(0, node) for node in least])

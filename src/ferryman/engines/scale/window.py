@@ -103,9 +103,6 @@ class Window(Search):
         inner.expanded -= count
         inner.layer_end -= count
         self.dropped += count
-        parents = self.engine.heap.block_at(inner.parents.words.address)
-        parents.discard(len(parents))
-        inner.parents.length = 0
 
     def _forget(self, first: int) -> None:
         log, seen = self.inner.nodes, self.inner.seen
