@@ -90,13 +90,13 @@ def reference(path: Path) -> Run:
 
 
 @cache
-def cpp(workload: str) -> Run:
+def cpp(workload: str, folder: Path = WORKLOADS) -> Run:
     """The faster of the C++ builds. The second is stopped once it has lost."""
-    first, *others = _baselines()
-    best = measure(first, workload)
+    first, *others = _baselines(folder)
+    best = measure(first, workload, statuses=(0, 1))
     for program in others:
-        run = run_once(program, workload, timeout=best.seconds)
-        if run.status == 0 and run.seconds < best.seconds:
+        run = run_once(program, workload, timeout=best.seconds, statuses=(0, 1))
+        if run.status >= 0 and run.seconds < best.seconds:
             best = run
     return best
 
@@ -107,16 +107,19 @@ def yardstick() -> float:
 
 
 @cache
-def _baselines() -> list[Path]:
+def _baselines(folder: Path) -> list[Path]:
     query = ["pkg-config", "--cflags", "--libs", "absl_flat_hash_map", "absl_hash"]
     found = shutil.which("g++") and shutil.which("pkg-config")
     abseil = subprocess.run(query, capture_output=True, text=True) if found else None
     if abseil is None or abseil.returncode:
         raise Skipped("the C++ baseline needs: apt-get install g++ libabsl-dev pkg-config")
     BUILD.mkdir(exist_ok=True)
-    builds = {BUILD / "baseline": abseil.stdout.split(), BUILD / "baseline-std": ["-DSTD_MAP"]}
+    builds = {
+        BUILD / folder.name: abseil.stdout.split(),
+        BUILD / f"{folder.name}-std": ["-DSTD_MAP"],
+    }
     for program, flags in builds.items():
-        source = WORKLOADS / "baseline.cc"
+        source = folder / "baseline.cc"
         subprocess.run(
             ["g++", "-O3", "-std=c++20", "-DNDEBUG", source, "-o", program, *flags], check=True
         )
