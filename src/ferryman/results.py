@@ -1,5 +1,7 @@
 """What the questions return. Plain slotted classes, since dataclasses cost start-up time."""
 
+# ruff: noqa: RUF023 (fields are shown in the order of their slots)
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -67,7 +69,7 @@ def _brief(value: object) -> str:
 class Stats(Record):
     """The work that a search did."""
 
-    __slots__ = ("engine", "expanded", "fallback", "seconds", "states")
+    __slots__ = ("engine", "expanded", "states", "seconds", "fallback")
     engine: str  # "python" or "native"
     expanded: int
     states: int  # the most that were held at once
@@ -78,7 +80,7 @@ class Stats(Record):
 class Solution(Record, Displayed):
     """A path: `actions[i]` leads from `states[i]` to `states[i + 1]` and costs `costs[i]`."""
 
-    __slots__ = ("actions", "cost", "costs", "optimal", "problem", "states", "stats", "strategy")
+    __slots__ = ("actions", "states", "costs", "cost", "optimal", "strategy", "stats", "problem")
     actions: list[Any]
     states: list[Any]
     costs: list[float]
@@ -100,14 +102,14 @@ class Census(Record, Displayed):
     """Everything reachable from the start, counted."""
 
     __slots__ = (
-        "dead_end_count",
-        "dead_ends",
-        "farthest",
-        "layers",
-        "problem",
         "states",
-        "stats",
         "transitions",
+        "layers",
+        "farthest",
+        "dead_ends",
+        "dead_end_count",
+        "stats",
+        "problem",
     )
     states: int
     transitions: int
@@ -126,7 +128,7 @@ class Census(Record, Displayed):
 class Cheapest(Record):
     """How many least-cost solutions there are, and the states that lie on any of them."""
 
-    __slots__ = ("cost", "count", "states", "stats")
+    __slots__ = ("count", "cost", "states", "stats")
     count: int
     cost: float
     states: Any  # a set; a list where `state_key` allows unhashable states
@@ -150,16 +152,16 @@ class Step(Record):
     """
 
     __slots__ = (
-        "_lists",
-        "action",
-        "children",
-        "cost",
-        "depth",
+        "state",
+        "repeated",
         "is_goal",
         "node",
         "parent",
-        "repeated",
-        "state",
+        "action",
+        "depth",
+        "cost",
+        "children",
+        "_lists",
     )
     state: Any
     repeated: bool
@@ -214,7 +216,7 @@ class Trace(Displayed):
 class Attempt(Record):
     """One row of a comparison. `length` and `cost` are None unless the status is "solved"."""
 
-    __slots__ = ("cost", "length", "optimal", "stats", "status", "strategy")
+    __slots__ = ("strategy", "status", "length", "cost", "optimal", "stats")
     strategy: str
     status: str  # "solved", "unsolvable" or "limit"
     length: int | None
@@ -232,7 +234,7 @@ class Comparison(list[Attempt], Displayed):
 class Explanation(Record):
     """Whether a problem compiles: how its states are packed and stored, or what is in the way."""
 
-    __slots__ = ("bits", "bytes_per_state", "compiles", "fields", "line", "reason", "store", "text")
+    __slots__ = ("compiles", "bits", "fields", "store", "bytes_per_state", "reason", "line", "text")
     compiles: bool
     bits: int | None
     fields: list[tuple[str, str, int]]  # name, values, bits
@@ -249,7 +251,7 @@ class Explanation(Record):
 class Progress(Record):
     """What a `progress` callable is given, about ten times a second and once more at the end."""
 
-    __slots__ = ("depth", "done", "engine", "expanded", "memory", "seconds", "states", "strategy")
+    __slots__ = ("engine", "strategy", "depth", "expanded", "states", "seconds", "memory", "done")
     engine: str
     strategy: str
     depth: float | None  # the layer, cost or bound that the search has reached

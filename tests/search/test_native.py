@@ -181,6 +181,11 @@ def test_compiled_code_serves_the_next_start(monkeypatch):
     assert found.stats.engine == "native"
 
 
+def test_the_jugs_get_the_smallest_index():
+    store = ferryman.explain(ferryman.puzzles.jugs(4, 3, 2)).store
+    assert "20 possible states, indexed by state[0] * 4 + state[1]" in store
+
+
 def test_explain_names_the_fields_and_the_store():
     explanation = ferryman.explain(pancakes(11))
     assert (explanation.compiles, explanation.bits, len(explanation.fields)) == (True, 44, 11)

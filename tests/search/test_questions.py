@@ -140,7 +140,7 @@ def test_a_heuristic_is_checked(engine):
     with pytest.raises(ProblemError, match="overestimates"):
         ferryman.solve(boastful, engine=engine)
     assert not ferryman.solve(boastful, "astar", engine=engine).optimal
-    with pytest.raises(ProblemError, match=r"\(0, 2\).* -1"):
+    with pytest.raises(ProblemError, match=r"\(0, 2\), reached by the move .* -1"):
         ferryman.solve(grid(3, heuristic=lambda p: -1 if p == (0, 2) else 0), engine=engine)
     with pytest.raises(Unsolvable, match="dead end"):
         ferryman.solve(grid(3, heuristic=lambda place: math.inf), engine=engine)

@@ -87,7 +87,7 @@ def _store(storage: PackedStorage) -> tuple[str, float]:
     if index is not None:
         bitmap = (
             f"a bitmap of {size_text(-(-index.size // 8))}: one bit for each of {index.size:,} "
-            f"possible states, indexed by {index.NAME}"
+            f"possible states, indexed by {index.describe()}"
         )
     if not isinstance(visited, HashSet):
         return bitmap, logged

@@ -94,10 +94,11 @@ class _History(Queue):
         self.ranks: list[tuple[float, float, int]] = []  # of every entry, by number
         self.taken: list[int] = []
         self.closed: list[Node] = []
+        self._push, self.push = self.push, self._push_and_note
 
-    def push(self, priority: float, tie: float, number: int) -> None:
-        super().push(priority, tie, number)
-        self.ranks.append((priority, tie, number))
+    def _push_and_note(self, rank: tuple[float, float, int]) -> None:
+        self._push(rank)
+        self.ranks.append(rank)
 
     def take_step(self) -> Step | None:
         search, entries = self.search, self.search.entries

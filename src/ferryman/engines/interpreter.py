@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ferryman.engines.task import Task
     from ferryman.engines.watch import Watch
     from ferryman.search.base import Search
-    from ferryman.search.protocols import Node, Space
+    from ferryman.search.protocols import Node, Several, Space
 
 # When a set or dict grows, its new table is filled while the old one is still there.
 GROWTH_BYTES_PER_STATE = 64
@@ -78,12 +78,13 @@ class Interpreter(Engine):
         return path_to
 
     def step(self, search: Search, budget: int) -> int:
+        self.task.last_expanded = self._spaces[-1].latest
         try:
             return search.step(budget)
         except TypeError as error:
             if not hasattr(error, "__notes__"):  # not the user's: perhaps an unhashable state
                 for space in self._spaces:
-                    space.blame_latest(error)
+                    space.moves.blame(error, space.latest())
             raise
 
     def between_slices(self, search: Search) -> None:
@@ -124,11 +125,16 @@ class PlainSpace:
                 moves.blame(error, state)
                 raise
 
-        def edges(state: Any) -> list[tuple[Any, float]]:
+        def edges(state: Any) -> Several[tuple[Any, float]]:
             nonlocal latest
             latest = state
             try:
                 found = function(state)
+                if form == "edges" and type(found) is dict:
+                    for cost in found.values():
+                        if not 0 <= cost < INFINITY:
+                            refuse()
+                    return found.items()
                 if form == "triples":
                     return [(c, cost) for _, c, cost in found if 0 <= cost < INFINITY or refuse()]
                 if form == "pairs":
@@ -143,9 +149,10 @@ class PlainSpace:
 
         self.starts = list(starts)
         self.children: Callable[[Node], list[Node]] = children
-        self.edges: Callable[[Node], list[tuple[Node, float]]] = edges
+        self.edges: Callable[[Node], Several[tuple[Node, float]]] = edges
         self.estimate = estimate
-        self.blame_latest: Callable[[Exception], None] = lambda error: moves.blame(error, latest)
+        self.moves = moves
+        self.latest: Callable[[], Any] = lambda: latest
 
     def rename(self, naming: Naming) -> None:
         """Deal in the nodes of a naming instead of states."""

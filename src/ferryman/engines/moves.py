@@ -106,6 +106,8 @@ def as_function(given: Any, missing: Any) -> Callable[[Any], Any]:
     """A function or a mapping, as a function."""
     if callable(given):
         return given  # type: ignore[no-any-return]
+    if type(given) is dict:
+        return lambda state: given.get(state, missing)
     return lambda state: given[state] if state in given else missing  # noqa: SIM401
 
 

@@ -33,6 +33,7 @@ class Task:
         self.heuristic: Callable[[Any], Any] | None = None
         self.keeps_states = True  # false where memory must follow the path alone
         self.cost_reached: float | None = None  # by an A* search that a limit ended
+        self.last_expanded: Callable[[], Any] = lambda: problem.start  # set by the engine
         self.eager = False  # true where the search is known to be large
         self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
         self.fingerprint_seconds = 0.0
@@ -110,10 +111,17 @@ class Task:
                 pass
             from ferryman import slips
 
-            slips.check_estimate(value, state)
+            slips.check_estimate(value, state, action=self._action_into(state))
             raise ProblemError(f"The heuristic gave {value!r}, which is not a cost.")
 
         return estimate
+
+    def _action_into(self, state: Any) -> Any:
+        """The move by which the search has just reached a state, unless it is a start."""
+        if self.key(state) in map(self.key, self.problem.starts):
+            return None
+        moves = self.forward.listed(self.last_expanded())
+        return next((a for a, child, _ in moves if self.key(child) == self.key(state)), None)
 
 
 def _itself(state: Any) -> Any:

@@ -24,7 +24,7 @@ class Backtracking(Search):
         self.COUNTS_MOVES = counts_moves  # whether to bound the length, whatever the moves cost
         self.INFORMED = informed
         self.space = space
-        self.path = storage.path(deep=bound == INFINITY)
+        self.path = storage.path()
         self.pending = storage.entries()  # (node, depth, cost): the moves not yet tried
         self.fresh = storage.entries()
         self.bound = storage.cost(bound)

@@ -51,7 +51,7 @@ class BestFirst(Search):
         for _ in range(budget):
             if not queue:
                 return EXHAUSTED
-            number = queue.pop()
+            _, _, number = queue.take()
             if self.PACKED and queue:
                 self.look_ahead()
             node, _, cost = entries[number]
@@ -91,7 +91,7 @@ class BestFirst(Search):
             self.beyond = min(self.beyond, priority)
             return
         self.costs[node] = cost
-        self.open.push(priority, left, len(self.entries))
+        self.open.push((priority, left, len(self.entries)))
         self.entries.append((node, parent, cost))
 
     def reached_costs(self) -> Iterator[tuple[Node, float]]:

@@ -56,7 +56,7 @@ class Textbook(Search):
         for _ in range(budget):
             if not self.open:
                 return EXHAUSTED
-            self.taken = self.open.pop()
+            self.taken = self.open.take()[2]
             node, _, cost = self.entries[self.taken]
             depth = self.depths[self.taken]
             if node in self.space.goals:
@@ -89,7 +89,7 @@ class Textbook(Search):
         left = self.space.estimate(node) if self.BY_ESTIMATE else 0
         if left != INFINITY:
             priority = self.BY_DEPTH * depth + self.BY_COST * cost + self.weight * left
-            self.open.push(priority, left, len(self.entries))
+            self.open.push((priority, left, len(self.entries)))
             self.entries.append((node, parent, cost))
             self.depths.append(depth)
 

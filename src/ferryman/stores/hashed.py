@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ferryman.compiler.intrinsics import call, load, load_float, prefetch, store, store_float
-from ferryman.stores.freezing import kernel
+from ferryman.stores.freezing import kernel, structure_of
 from ferryman.stores.heap import Block, Heap
 from ferryman.stores.lists import Width
 
@@ -68,7 +68,7 @@ class HashTable:
         """Take the new memory only as the old is given back, so that the peak is the new size."""
         bigger = type(self).from_buffer_copy(self)  # type: ignore[attr-defined]
         bigger.settle_in(new)
-        move = kernel(HashTable.take_over, type(self), int, int)
+        move = self.mover()
         shard, factor = SHARD_SLOTS * self.STRIDE, len(new) // len(old)
         for start in range(0, len(old), shard):
             size = min(shard, len(old) - start)
@@ -79,6 +79,9 @@ class HashTable:
         self.settle_in(new)
         old.memory.close()
         return new
+
+    def mover(self) -> Callable[..., int]:
+        return kernel(HashTable.take_over, structure_of(self), int, int)
 
     def take_over(self, address: int, slots: int) -> None:
         """Insert what is in these slots of a smaller table."""

@@ -14,6 +14,7 @@ from ferryman.compiler.layouts import Field, Layout
 
 LARGEST = 1 << 40
 CHEAP_ENOUGH = 1 << 24  # a bitmap of this many bits is fast, so a costlier rank cannot pay
+TINY_BITS = 10  # so few states that speed is no object, and the textbook's index is the clearest
 MOST_TABLE_ENTRIES = 60_000
 ROW_BITS = 24
 NIBBLES_ABOVE = 0x1111111111111110
@@ -29,6 +30,15 @@ class Index:
         """The first digit is the most significant."""
         self.DIGITS = tuple((field.offset, (1 << field.bits) - 1, field.count) for field in digits)
         self.size = arrangements * math.prod(field.count for field in digits)
+        self._digits = digits
+
+    def describe(self) -> str:
+        if type(self) is not Index or len(self._digits) > 4:
+            return self.NAME
+        formula = self._digits[0].name
+        for place, field in enumerate(self._digits[1:]):
+            formula = f"{f'({formula})' if place else formula} * {field.count} + {field.name}"
+        return f"{formula}, counting each field's values from 0"
 
     def rank(self, code: int) -> int:
         rank = self.arrangement(code)
@@ -180,6 +190,7 @@ def choose_index(
     """The fastest index for states like these samples, or the smallest; None if all are too big."""
     best: Index = Identity(layout.bits)
     fields = [field for field in layout.fields if field.bits]
+    compact |= layout.bits <= TINY_BITS and len(fields) > 1
     tiled = [field.offset for field in fields] + [layout.bits]
     if tiled == [0] + [field.offset + field.bits for field in fields]:
         for index in _candidates(fields, codes, ranks and (compact or best.size > CHEAP_ENOUGH)):
@@ -192,7 +203,8 @@ def _candidates(fields: list[Field], codes: Sequence[int], ranks: bool) -> Itera
     columns = {f: [code >> f.offset & (1 << f.bits) - 1 for code in codes] for f in fields}
     # With the steadiest fields most significant, a state's successors have ranks near its own.
     changes = {f: sum(a != b for a, b in pairwise(column)) for f, column in columns.items()}
-    steadiest = sorted(fields, key=changes.__getitem__)
+    tiny = sum(field.bits for field in fields) <= TINY_BITS
+    steadiest = fields if tiny else sorted(fields, key=changes.__getitem__)
     yield Index(steadiest)
     for run in _runs(fields) if ranks else ():
         places = [field for field in steadiest if field in run]

@@ -1,7 +1,7 @@
 """The native engine's stores, each standing in for one of `plain`."""
 
 from ferryman.stores.dense import BitSet
-from ferryman.stores.hashed import HashMap, HashSet
+from ferryman.stores.hashed import HashMap, HashSet, HashTable
 from ferryman.stores.heap import Heap
 from ferryman.stores.indexes import Index
 from ferryman.stores.lists import Edges, Entries, Nodes, Numbers, Width
@@ -12,6 +12,7 @@ from ferryman.stores.run_queue import RunQueue
 # How to begin a search that may be small, and one known to be large.
 FIRST_SLOT_BITS = {False: 13, True: 18}
 FIRST_BITMAP_BYTES = {False: 1 << 18, True: 1 << 23}
+WORTH_A_RESTART = 1 << 26  # bytes of hash table
 
 
 class Outgrown(Exception):
@@ -23,6 +24,8 @@ class PackedStorage:
 
     def __init__(self, heap: Heap, width: Width, index: Index | None, large: bool) -> None:
         self.heap, self.width, self.index = heap, width, index
+        self._hashed: HashTable | None = None
+        self.large = large
         self.slot_bits = FIRST_SLOT_BITS[large]
         self.dense = index is not None and 8 * FIRST_BITMAP_BYTES[large] >= index.size
 
@@ -47,17 +50,28 @@ class PackedStorage:
     def node_set(self) -> BitSet | HashSet:
         if self.index is not None and self.dense:
             return BitSet(self.heap, self.index)
-        return HashSet(self.heap, self.width, 0, self.slot_bits, self._consider_bitmap)
+        self._hashed = table = HashSet(
+            self.heap, self.width, 0, self.slot_bits, self._consider_bitmap
+        )
+        return table
 
     def node_map(self) -> HashMap:
-        return HashMap(self.heap, self.width, 8, self.slot_bits)
+        self._hashed = table = HashMap(self.heap, self.width, 8, self.slot_bits)
+        return table
 
-    def path(self, deep: bool) -> Path:
-        return Path(self.heap, self.width, 20 if deep else 11)
+    def path(self) -> Path:
+        return Path(self.heap, self.width)
 
     def queue(self) -> RunQueue:
         return RunQueue(self.heap)
 
+    def expect_growth(self) -> None:
+        """Compile now, while other code is still with LLVM, what a large search will soon need."""
+        if self.large and self._hashed is not None:
+            self._hashed.mover()
+
     def _consider_bitmap(self, table_bytes: int) -> None:
-        if self.index is not None and 1.5 * table_bytes >= self.index.size // 8:
+        if self.index is None or (size := self.index.size // 8) > 1.5 * table_bytes:
+            return
+        if size <= FIRST_BITMAP_BYTES[True] or table_bytes >= WORTH_A_RESTART:
             raise Outgrown

@@ -26,20 +26,14 @@ class Parents(list[int]):
 
 
 class Queue(list["tuple[float, float, int]"]):
-    """A binary heap. Numbers are unique, so states are never compared."""
-
-    __slots__ = ("_pop", "_push")
+    """A binary heap of (priority, tie, number). Numbers are unique, so no states are compared."""
 
     def __init__(self) -> None:
         from heapq import heappop, heappush
+        from types import MethodType
 
-        self._pop, self._push = heappop, heappush
-
-    def push(self, priority: float, tie: float, number: int) -> None:
-        self._push(self, (priority, tie, number))
-
-    def pop(self) -> int:  # type: ignore[override]
-        return self._pop(self)[2]
+        self.push: Any = MethodType(heappush, self)
+        self.take: Any = MethodType(heappop, self)
 
 
 class PlainStorage:
@@ -76,10 +70,10 @@ class PlainStorage:
         """A mapping from nodes to costs."""
         return {}
 
-    def path(self, deep: bool) -> Any:
+    def path(self) -> Any:
         """A stack of nodes that can tell at once whether it holds one."""
         return {}
 
     def queue(self) -> Any:
-        """Entry numbers, pushed in order and popped by least (priority, tie, number)."""
+        """(priority, tie, entry number), pushed in the order of the numbers; the least is taken."""
         return Queue()

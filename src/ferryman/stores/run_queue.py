@@ -29,7 +29,8 @@ class RunQueue:
     def __len__(self) -> int:
         return self.length
 
-    def push(self, priority: float, tie: float, number: int) -> None:
+    def push(self, item: tuple[float, float, int]) -> None:
+        priority, tie, number = item
         if not (self.links.reserve(1) and self.runs.reserve(1)):
             return
         self.links[number] = END
@@ -52,8 +53,9 @@ class RunQueue:
     def peek(self) -> int:
         return load(self.runs.address + ENTRY, 32)
 
-    def pop(self) -> int:
+    def take(self) -> tuple[float, float, int]:
         number = self.peek()
+        item = load_float(self.runs.address), load_float(self.runs.address + TIE), number
         following = self.links[number]
         self.length -= 1
         if following == END:
@@ -63,7 +65,7 @@ class RunQueue:
             self.sink()
         else:
             store(self.runs.address + ENTRY, 64, following)
-        return number
+        return item
 
     def rise(self, hole: int) -> None:
         """Put the moving run in the hole, or above it."""

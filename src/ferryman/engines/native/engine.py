@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import batched
 from typing import Any
 
+from ferryman.compiler.intrinsics import load
 from ferryman.compiler.layouts import Misfit
 from ferryman.engines.engine import Engine
 from ferryman.engines.native.crew import Crew
@@ -63,6 +64,7 @@ class NativeEngine(Engine):
         self.keeps_memory = False  # whether the answer holds on to the stores
         self._sweepers: dict[int, Sweeper] = {}
         self._sweeping = False
+        self._last_expanded = task.last_expanded
         self.crew = Crew(watch.options.thread_count(), self.heap)
 
     def space(self, backward: bool = False, starts: Iterable[Any] | None = None) -> Any:
@@ -75,12 +77,12 @@ class NativeEngine(Engine):
             distinct.setdefault(node & key_mask, node)
         nodes = self.storage.nodes()
         nodes.assign(list(distinct.values()))
-        estimator = None
+        expander, estimator = self.expander(backward), None
         if "heuristic" in self.routines:
+            codec, cell = self.codec, expander.cell
+            self._last_expanded = lambda: codec.decode(load(cell, codec.bits))
             estimator = Estimator(self.heap, self.codec, self.routines["heuristic"], self.escapes)
-        return PackedSpace(
-            backward, nodes, self.expander(backward), self.goals(backward), estimator
-        )
+        return PackedSpace(backward, nodes, expander, self.goals(backward), estimator)
 
     def expander(self, backward: bool) -> Expander:
         routine = self.routines["backward" if backward else "forward"]
@@ -134,6 +136,7 @@ class NativeEngine(Engine):
             self._add_sweeper(search, structure, 0, None)
         else:
             kernel(type(search).step, structure, int)
+        self.storage.expect_growth()
         self.audit()
         search = freeze(search, structure)
         for side in _layered(search):
@@ -156,6 +159,7 @@ class NativeEngine(Engine):
         self.raise_failure()
 
     def step(self, search: Any, budget: int) -> int:
+        self.task.last_expanded = self._last_expanded
         if self._sweeping:
             outcome = self._sweep(search, budget)
         else:
@@ -233,6 +237,8 @@ class NativeEngine(Engine):
         return not any(isinstance(cost, float) for _, _, cost in moves)
 
     def close(self) -> None:
+        start = self.task.problem.start
+        self.task.last_expanded = lambda: start
         self._sweepers.clear()
         if self.keeps_memory:
             self.heap.seal()

@@ -220,7 +220,7 @@ def _checked_cost(cost: Any) -> float:
     if isinstance(cost, float):
         if not 0 <= cost < INFINITY:
             escape()
-    elif not (isinstance(cost, Integral) and 0 <= cost < EXACT):
+    elif not (isinstance(cost, Integral) and 0 <= int(cost) < EXACT):
         escape()
     return float(cost)
 
