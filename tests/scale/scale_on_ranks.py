@@ -55,6 +55,11 @@ def answers():
         problems.check_census(explore(problem, comm=comm), problem)
     seen["path"] = solve(problems.one_way(goal=9_999), comm=comm).states
     seen["unsolvable"] = failure(lambda: solve(problems.one_way(goal=-1), comm=comm))
+    local = {"comm": comm, "work_dir": f"{folder}/disk-{comm.rank}"}  # as if on separate machines
+    failure(lambda: explore(problems.one_way(), max_depth=9, **local))
+    problems.check_census(explore(problems.one_way(), **local), problems.one_way())
+    local["work_dir"] += "-new" * (comm.rank == 0)
+    seen["old work"] = failure(lambda: explore(problems.one_way(), **local))
     hub = Problem(start=0, neighbors=lambda n: [1] * 400 + list(range(2, 2000) if n == 0 else ()))
     seen["hub"] = explore(hub, comm=comm).layers
 

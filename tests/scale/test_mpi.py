@@ -38,6 +38,8 @@ def test_every_rank_gets_the_right_answers(tmp_path):
         assert seen["path"] == alone.states
         assert seen["unsolvable"].startswith("Unsolvable")
         assert seen["hub"] == [1, 1999]
+        assert "disk-1 holds other files" in seen["old work"]
+    assert (tmp_path / "disk-1" / "states.1").stat().st_size > 0
 
 
 def test_one_ranks_failure_ends_them_all_with_its_message(tmp_path):

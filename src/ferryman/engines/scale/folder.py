@@ -47,14 +47,19 @@ class Folder:
 
     def open(self) -> None:
         """Take the folder, and read its manifest if it has one."""
-        if self.ranks.rank == 0:
-            with explained(self.path):
-                if not os.path.lexists(self.path):
-                    os.makedirs(self.path, exist_ok=True)
+        with explained(self.path):
+            if not os.path.lexists(self.path):
+                os.makedirs(self.path, exist_ok=True)
+            if self.ranks.rank == 0:
                 self._refuse_strangers()
                 self._lock = open_locked(self._file(LOCK), create=True)
                 self.manifest = self._read_manifest()
         self.manifest = self.ranks.gather(self.manifest)[0]
+        if not self.manifest:  # each machine may have a folder of its own, with old work in it
+            with explained(self.path):
+                self._refuse_strangers()
+                if any(map(JOURNAL_NAME.fullmatch, os.listdir(self.path))):
+                    raise damaged(self._file(MANIFEST), "is missing")
 
     def share(self) -> Record | None:
         """What this rank had done at the last commit."""
@@ -68,9 +73,6 @@ class Folder:
         """Verify them. Nothing is changed until every rank has."""
         self._close_journals()
         share = self.share()
-        if share is None:
-            with explained(self.path):  # where each machine has a folder of its own
-                os.makedirs(self.path, exist_ok=True)
         for name in JOURNALS:
             mark = share[name] if share else {"bytes": 0, "crc32": 0}
             self.journals[name] = FileJournal(self._file(f"{name}.{self.ranks.rank}"), mark)
@@ -121,8 +123,6 @@ class Folder:
     def _read_manifest(self) -> Record:
         path = self._file(MANIFEST)
         if not os.path.exists(path):
-            if any(map(JOURNAL_NAME.fullmatch, os.listdir(self.path))):
-                raise damaged(path, "is missing")
             return {}
         with open(path, "rb") as file:
             try:
