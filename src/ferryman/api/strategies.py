@@ -66,7 +66,8 @@ def search_with(engine: Engine, strategy: str, weight: float) -> tuple[Search, b
     try:
         return search, engine.run(search) == FOUND
     except LimitReached:
-        if strategy == "astar" and engine.watch.tripped == "max_states" and search.expanded:
+        ours = search in engine.watch.searches  # and not the native engine's, which took over
+        if strategy == "astar" and ours and search.expanded:
             task.cost_reached = search.reached() + search.space.estimate(search.solution()[-1])  # type: ignore[attr-defined]
         raise
 

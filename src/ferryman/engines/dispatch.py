@@ -35,10 +35,10 @@ class _Answered(Exception):
 
 def perform[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
     engine = watch.options.engine
+    interpreter = Interpreter(task, watch)
     try:
         if engine == "native":
             return _natively(job, task, watch)
-        interpreter = Interpreter(task, watch)
         watch.engine = "python"
         # Copying a graph that is already a table would take longer than searching it.
         if engine == "auto" and not task.forward.is_table and watch.fallback is None:
@@ -49,6 +49,7 @@ def perform[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
     except MemoryError:
         watch.out_of_memory()
     finally:
+        interpreter.on_slice = None  # a cycle, which would keep its memory
         watch.retire()
 
 

@@ -45,7 +45,7 @@ class Escapes:
         self._cells.append((routine, cell))
 
     def spot_check(self, first: Callable[[], None]) -> None:
-        """Now and then, make another check, and audit the node that one of the routines was last given."""
+        """Now and then, make a check and audit the node that a routine was last given."""
         began = perf_counter()
         if began < self._next_audit:
             return

@@ -157,7 +157,7 @@ def program_for(task: Task, max_depth: int) -> Program:
     if known is not None:
         # One layout for both saves compiling in turn for each, unless it is much worse.
         try:
-            both = lay_out(task, known.samples, program.samples, None, known.generosity + 1)
+            both = lay_out(task, known.samples, program.samples, None, 0)
         except NotCompilable:
             both = program
         if both.codec.bits <= 2 * max(program.codec.bits, known.codec.bits):
@@ -168,7 +168,9 @@ def program_for(task: Task, max_depth: int) -> Program:
 
 def widened(task: Task, program: Program, misfits: list[Any], max_depth: int) -> Program:
     sampler = Sampler(task, max_depth)
-    wider = lay_out(task, program.samples, misfits, sampler, program.generosity + 1)
+    # A start unlike the earlier ones is no sign that states grow.
+    generosity = 0 if program.searches > 1 else program.generosity + 1
+    wider = lay_out(task, program.samples, misfits, sampler, generosity)
     wider.branches, wider.shared = program.branches, program.shared
     return _keep(task, wider)
 
