@@ -194,7 +194,7 @@ EXPRESSIONS = {
         enumerate($ints); enumerate($ints, $int); zip($ints, $ints); $dict.items(); $cells
         zip($ints, $ints, strict=True); sorted($cells); sorted($pairs); itertools.pairwise($ints)
         itertools.product(range(2), $tuple[:3]); itertools.product($list[:2], repeat=2)
-        itertools.combinations($sequence, 2); itertools.permutations($tuple[:3], 2)
+        itertools.combinations($list[:6], 2); itertools.permutations($tuple[:3], 2)
         itertools.combinations_with_replacement($list[:3], 2); $counter.most_common(2)
         itertools.zip_longest($ints, $ints, fillvalue=0); ((x, $int~) for x in $ints)""",
 }

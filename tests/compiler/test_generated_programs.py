@@ -11,7 +11,7 @@ import pytest
 from harness import Native, escapes_of, outcome
 from hypothesis import HealthCheck, assume, given, note, settings
 from hypothesis import strategies as st
-from program_arithmetic import write_arithmetic
+from program_dialects import DIALECTS, write_dialect
 from program_generator import write_program
 from program_states import SHAPES
 
@@ -50,7 +50,10 @@ def test_generated_programs_agree_with_cpython(tmp_path):
     @given(st.randoms(use_true_random=True))
     def agrees(random):
         shape = random.choice(SHAPES)
-        source = random.choice([write_program] * 3 + [write_arithmetic])(random, shape)
+        if random.random() < 0.6:
+            source = write_program(random, shape)
+        else:
+            source = write_dialect(random, shape, random.choice(DIALECTS))
         note(source)
         tally["programs"] += 1
         moves = load(tmp_path / f"program_{tally['programs']}.py", source).moves
