@@ -86,4 +86,4 @@ def test_a_problem_file_that_fails_on_one_rank_is_reported_once(tmp_path):
     status, answers, notes = run("explore", problem_file(tmp_path, "one_way()", more=fail), ranks=2)
     assert (status, answers) == (2, [])
     assert notes.count("It was raised on rank 1") == 1
-    assert notes.count("OSError: no data here") <= 2  # the error, and its traceback from that rank
+    assert notes.count("OSError: no data here") == 1

@@ -4,6 +4,7 @@ Every collective call begins with the same sum over the ranks. A rank that fails
 with a flag set, wherever the others have come to. So all raise the same error, and none hangs.
 """
 
+import os
 import pickle
 import signal
 import threading
@@ -14,9 +15,11 @@ from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
 
+from ferryman import errors
 from ferryman.errors import FerrymanError, ProblemError
 
 MOST_TOTALS = 11
+_PACKAGE = os.path.dirname(errors.__file__) + os.sep
 
 
 class Ranks:
@@ -141,25 +144,29 @@ def ranks_of(comm: Any) -> Ranks:
     return MpiRanks(comm) if comm.size > 1 else Ranks()
 
 
-def _report(error: BaseException) -> tuple[int, bytes, str]:
-    """How little it matters, the error itself if it can travel, and its traceback."""
+def _report(error: BaseException) -> tuple[int, bytes, str, str]:
+    """How little it matters, the error itself if it can travel, its message and its traceback."""
     try:
         pickled = pickle.dumps(error)
     except Exception:
         pickled = b""
     ours = isinstance(error, FerrymanError | Setback) or not isinstance(error, Exception)
-    text = "" if ours else "".join(traceback.format_exception(error, limit=-3)).rstrip()
-    return isinstance(error, Exception) + isinstance(error, Setback), pickled, text
+    frames = traceback.extract_tb(error.__traceback__)
+    shown = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
+    where = "" if ours else "".join(traceback.format_list((shown or frames)[-3:])).rstrip()
+    what = "".join(traceback.format_exception_only(error))
+    return isinstance(error, Exception) + isinstance(error, Setback), pickled, what, where
 
 
-def _copy(report: tuple[int, bytes, str], rank: int) -> BaseException:
-    _, pickled, text = report
+def _copy(report: tuple[int, bytes, str, str], rank: int) -> BaseException:
+    _, pickled, what, where = report
     try:
         error: BaseException = pickle.loads(pickled)  # from a rank of this same job
-        if text and "on_all_ranks" not in vars(error):
-            error.add_note(f"It was raised on rank {rank}:\n{text}")
+        if where and "from_rank" not in vars(error):
+            error.add_note(f"It was raised on rank {rank}:\n{where}")
+        vars(error)["from_rank"] = rank
     except Exception:
-        return FerrymanError(f"Rank {rank} failed.\n{text}")
+        return FerrymanError(f"Rank {rank} failed: {what}{where}")
     return error
 
 
