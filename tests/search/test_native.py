@@ -12,6 +12,8 @@ import ferryman
 from ferryman import NotCompilable, Problem
 from ferryman.compiler.layouts import infer_layout
 from ferryman.engines.native import routines
+from ferryman.stores import packed
+from ferryman.stores.dense import FloatMap
 from ferryman.stores.indexes import Index, Multiset, Permutation, choose_index
 
 
@@ -73,6 +75,19 @@ def test_an_index_numbers_its_states_and_refuses_others(states, kind):
         assert sorted(map(index.rank, codes)) == list(range(index.size))
         others = set(random.Random(0).choices(range(1 << layout.bits), k=3000)) - set(codes)
         assert {index.rank(code) for code in others} == {-1}
+
+
+@pytest.mark.parametrize("array_at_first", [True, False])
+def test_costs_move_to_an_array_where_states_are_dense(monkeypatch, array_at_first):
+    monkeypatch.setattr(packed, "WORTH_A_RESTART", 0)
+    monkeypatch.setitem(packed.FIRST_ARRAY_SIZE, False, array_at_first << 22)
+    walk = grid(250).neighbors
+    problem = Problem(start=(0, 0), edges=lambda p: [(q, q[0] * q[1] % 3 / 2) for q in walk(p)])
+    table = ferryman.reachable(problem, engine="native")
+    expected = ferryman.reachable(problem, engine="python")
+    assert isinstance(table._table.costs, FloatMap)
+    assert list(table.items()) == list(expected.items())
+    assert (table[0, 9], table[250, 250], (251, 0) in table) == (0, expected[250, 250], False)
 
 
 def test_a_late_state_that_is_no_permutation():

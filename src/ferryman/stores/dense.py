@@ -1,8 +1,8 @@
-"""A set and a map of nodes that have an index: a bit, or a byte, for each possible state."""
+"""A set and maps of nodes that have an index: a bit or a few bytes for each possible state."""
 
 from collections.abc import Iterator
 
-from ferryman.compiler.intrinsics import load, prefetch, store
+from ferryman.compiler.intrinsics import load, load_float, prefetch, store, store_float
 from ferryman.stores.heap import UNRANKED, Heap
 from ferryman.stores.indexes import Index
 
@@ -10,10 +10,11 @@ CACHED_BYTES = 1 << 19  # a store this small stays in the processor's cache
 
 
 class Dense:
-    def __init__(self, heap: Heap, index: Index, size: int) -> None:
-        heap.check(size)
+    def __init__(self, heap: Heap, index: Index, size: int, sparse: bool = False) -> None:
+        """A `sparse` store takes its pages only as it comes to use them."""
+        heap.check(0 if sparse else size)
         self._block = heap.allocate(size)
-        for start in range(0, size, 1 << 26):
+        for start in range(0, 0 if sparse else size, 1 << 26):
             self._block.populate(start, 1 << 26)
             heap.check(0)
         self.large = size > CACHED_BYTES
@@ -66,6 +67,37 @@ class BitSet(Dense):
 
     def reserve(self, extra: int) -> bool:
         return True
+
+
+class FloatMap(Dense):
+    """From nodes to costs. Each is stored negated, so that even 0 differs from untouched memory."""
+
+    def __init__(self, heap: Heap, index: Index) -> None:
+        super().__init__(heap, index, 8 * index.size, sparse=index.size > 1 << 20)
+        self.count = 0
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __contains__(self, node: int) -> bool:
+        return self.get(node, -1) >= 0
+
+    def __getitem__(self, node: int) -> float:
+        return self.get(node, 0)
+
+    def get(self, node: int, default: float) -> float:
+        rank = self.index.rank(node)
+        if rank < 0 or not load(self.address + 8 * rank, 64):
+            return float(default)
+        return -load_float(self.address + 8 * rank)
+
+    def __setitem__(self, node: int, value: float) -> None:
+        address = self.address + 8 * self.place(node)
+        self.count += load(address, 64) == 0
+        store_float(address, -abs(float(value)))
+
+    def prefetch(self, node: int) -> None:
+        prefetch(self.address + 8 * self.index.rank(node))
 
 
 class ByteMap(Dense):

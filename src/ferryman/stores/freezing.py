@@ -55,6 +55,17 @@ def freeze[T](value: T, structure: Any = None) -> T:
     return frozen  # type: ignore[no-any-return]
 
 
+def thaw(frozen: Any) -> Any:
+    """A plain copy of a frozen store, which compiled code can take for a constant."""
+    structure = type(frozen)
+    plain = object.__new__(structure.__bases__[0])
+    vars(plain).update({name: value for name, value in vars(structure).items() if name.isupper()})
+    for name, _ in structure._fields_:
+        value = getattr(frozen, name)
+        setattr(plain, name, thaw(value) if isinstance(value, ctypes.Structure) else value)
+    return plain
+
+
 def _fill(frozen: Any, value: Any) -> None:
     if isinstance(value, tuple):
         for number, item in enumerate(value):

@@ -4,7 +4,7 @@ A node's *place* is its hash, and its first slot is the top bits of that. So eac
 is a contiguous shard of the table, and growing streams through memory shard by shard.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ferryman.compiler.intrinsics import call, load, load_float, prefetch, store, store_float
@@ -35,7 +35,7 @@ class HashTable:
         width: Width,
         value_bytes: int,
         slot_bits: int,
-        before_growing: Callable[[int], None] | None = None,
+        before_growing: Callable[[HashTable, int], None] | None = None,
     ) -> None:
         """It starts with 2**slot_bits slots. `before_growing` is told each new size in bytes."""
         self.KEY_BITS = width.key
@@ -49,7 +49,7 @@ class HashTable:
             nonlocal block
             size = len(block) * (4 if len(block) <= 1 << 22 else 2)
             if before_growing is not None:
-                before_growing(size)
+                before_growing(table, size)
             heap.check(size - len(block))
             block = table.move_to(heap.allocate(size), block, heap)
             return 0
@@ -104,6 +104,13 @@ class HashTable:
         for word in range(self.WORDS):
             mark |= (key >> 63 * word & WORD >> 1 | 1 << 63) << 64 * word
         return mark
+
+    def keys(self) -> Iterator[int]:
+        for slot in range(self.mask + 1):
+            if mark := load(self.address + slot * self.STRIDE, self.BITS):
+                pieces = (mark >> 64 * word & WORD >> 1 for word in range(self.WORDS))
+                key = sum(piece << 63 * word for word, piece in enumerate(pieces))
+                yield key & (1 << self.KEY_BITS) - 1
 
     def place(self, node: int) -> int:
         return mixed(self.mark(node), self.WORDS)
@@ -160,13 +167,6 @@ class HashSet(HashTable):
 
 class HashMap(HashTable):
     """From nodes to floats."""
-
-    def thawed(self) -> HashMap:
-        """A frozen map as a plain object again, which compiled code can take for a constant."""
-        plain = object.__new__(HashMap)
-        for name in ("KEY_BITS", "WORDS", "BITS", "STRIDE", "address", "shift", "mask"):
-            setattr(plain, name, getattr(self, name))
-        return plain
 
     def get(self, node: int, default: float) -> float:
         address = self.probe(self.mark(node), self.place(node))

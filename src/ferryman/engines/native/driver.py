@@ -39,7 +39,8 @@ def perform_natively[T](
     # What `auto` had to compile for is large. What it had ready, or the user sent here, may not be.
     large = watch.options.engine == "auto" and not program.searches
     program.searches += 1
-    outgrown, widenings = False, 0
+    outgrown: set[type] = set()
+    widenings = 0
     while True:
         engine = NativeEngine(task, watch, program, large)
         engine.storage.dense |= outgrown
@@ -60,16 +61,16 @@ def perform_natively[T](
             watch.searches.clear()
             with compiling:
                 program = widened(task, program, states, max_depth)
-            program.searches, outgrown = 1, False
+            program.searches, outgrown = 1, set()
         except Retailored as better:
             watch.searches.clear()
-            program, large, outgrown = better.program, True, False
+            program, large, outgrown = better.program, True, set()
         except Unranked:
             watch.searches.clear()
-            program.ranks = outgrown = False
-        except Outgrown:
+            program.ranks, outgrown = False, set()
+        except Outgrown as table:
             watch.searches.clear()
-            outgrown = True
+            outgrown.add(table.kind)
         except NotCompilable:
             watch.searches.clear()
             raise

@@ -11,7 +11,7 @@ from ferryman.results import SAMPLE_SIZE
 from ferryman.search.best_first import BestFirst
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.stores.dense import ByteMap
-from ferryman.stores.freezing import compiling, freeze, kernel
+from ferryman.stores.freezing import compiling, freeze, kernel, thaw
 from ferryman.stores.hashed import HashMap
 from ferryman.stores.heap import UNRANKED, Heap
 
@@ -25,6 +25,7 @@ class PackedTable(Table):
         self.codec = codec
         self.costs = costs
         self.heap = heap  # which owns the memory
+        self.index: Any = None  # which may own a table that `costs` reads
         self.whole = whole
         self.search: Any = None  # kept where it is the only list of the states
         self.extremes: tuple[float, int, list[Any]] = (0, 0, [])
@@ -70,7 +71,8 @@ def packed_table(engine: NativeEngine, search: BreadthFirst | BestFirst) -> Pack
             engine.watch.check((engine.codec.bits // 8 + 16) << slot_bits)
             costs = freeze(HashMap(engine.heap, engine.codec.width, 8, slot_bits))
             _fill(engine, search, costs)
-        table = PackedTable(engine.codec, costs.thawed(), engine.heap, whole)
+        table = PackedTable(engine.codec, thaw(costs), engine.heap, whole)
+        table.index = engine.storage.index
         table.search = search
         engine.keeps_memory = True
     table.size = size
