@@ -96,7 +96,7 @@ class Plain(Base):
         return super().size() + self.__b
 
     def __eq__(self, other):
-        return isinstance(other, Plain) and vars(self) == vars(other)
+        return self is other or (isinstance(other, Plain) and vars(self) == vars(other))
 
     def __hash__(self):
         return hash(self.a)
@@ -162,7 +162,7 @@ def test_integer_operators(states):
     lambda p: [operator.add, operator.mul, min][p[0] % 3](*p),
     lambda p: (Point(*p) + Point(1))._replace(y=p[0]),
     lambda p: Pair._make(p).right + Pair(right=1, left=p[0])[0],
-    lambda p: Plain(*p).size(),
+    lambda p: (Plain(*p).size(), Plain(*p) == Plain(1, 2), f"{p[0] * 1001:04d}"),
     lambda p: {p[0]: 1, p[1]: 2, 0: 3}[p[0]],
     lambda p: {"x": p[0], "y": p[1]}["xy"[p[0] % 2]],
     lambda p: next((n for n in range(*p) if n % 5 == 0), None),

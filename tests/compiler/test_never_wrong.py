@@ -121,6 +121,13 @@ def sets_an_attribute_sometimes(pair):
     yield getattr(tally, "extra", 5)
 
 
+def changes_what_an_iterator_reads(pair):
+    items = [*pair, 0]
+    for left, right in itertools.pairwise(items):
+        items[1] += 1
+        yield left, right
+
+
 def searches_bytes(pair):
     yield bytes([abs(pair[0]), 1]) in bytes([2, 1, abs(pair[1]), 1]), pair[0] in b"\x01"
 
@@ -131,12 +138,18 @@ def searches_bytes(pair):
         *(first_member, stops_part_way, joins_digits, lists_a_set, breaks_ties, skips_an_error),
         *(shrinks_while_looping, sorts_sets, changes_through_an_alias, copies_a_shared_row),
         *(reverses_then_grows, overflows_in_a_loop, catches_the_wrong_error, searches_bytes),
+        changes_what_an_iterator_reads,
         *(zips_lazily, reads_what_it_gathers, sets_an_attribute_sometimes),
     ],
 )
 def test_agrees_or_escapes(function):
     for obstacle in escapes_of(function, PAIRS):
         assert obstacle.reason
+
+
+def test_which_tuple_a_state_holds_is_not_known():
+    with pytest.raises(ferryman.NotCompilable, match="which object"):
+        escapes_of(lambda pair: [pair is PAIRS[0]], PAIRS)
 
 
 def test_a_flag_has_its_own_idea_of_membership():
@@ -206,6 +219,7 @@ class Rounded:
         ([(1, 0), (True, 1)], "mixes bool and int"),
         ([0, 0.0], "mixes float and int"),
         ([float("nan")], "NaN"),
+        ([[[0, 0]] * 2], "one list in two places"),
     ],
 )
 def test_states_whose_equality_is_not_their_bits_have_no_layout(samples, cause):

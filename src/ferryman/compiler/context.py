@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 type Variables = dict[Any, Value]
 
+UNROLL_ALL = "short loops must be unrolled"
+
 
 class Context:
     def begin(self, checked: bool) -> None:
@@ -37,6 +39,7 @@ class Context:
         self.passes: object = object()
         self.stable = True
         self.widest_integer = 64
+        self.has_rolled = False
         self.turns = 1  # how often, at most, the enclosing loops can run this point
         self.handlers: list[tuple[type | tuple[type, ...], Label]] = []  # innermost first
         self.on_miss: Label | None = None
@@ -58,6 +61,11 @@ class Context:
         if key not in self.memo:
             self.memo[key] = make(), keep
         return cast("T", self.memo[key][0])
+
+    def retry_unrolled(self) -> None:
+        """Before refusing: a loop kept for its size may be what hid a length or an identity."""
+        if UNROLL_ALL not in self.needs and self.has_rolled and self.checked:
+            self.restart_with(UNROLL_ALL)
 
     def learn(self, facts: Facts, block: Block) -> None:
         """Note intervals that hold throughout a block and all that it dominates."""

@@ -258,7 +258,21 @@ def in_order(things: Sequence[Any]) -> Table:
         return Table(sorted(things, key=repr) if plain else things)
 
 
+def holds_a_list_twice(state: Any) -> bool:
+    pending, seen = [state], set()
+    for thing in pending:
+        if type(thing) is list:
+            if id(thing) in seen:
+                return True
+            seen.add(id(thing))
+        if isinstance(thing, list | tuple | dict) and len(pending) < MOST_STATE_BITS:
+            pending += thing.values() if isinstance(thing, dict) else thing
+    return False
+
+
 def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
+    if any(map(holds_a_list_twice, [*samples[:8], *samples[-8:]])):
+        raise refusal("state", "holds one list in two places", "Make each a list of its own")
     tightest = Inference(generosity, 0)
     tight = tightest.shape(samples, "state")
     if tight.bits > MOST_STATE_BITS:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from . import conforming, flow, joining, sharing
-from .context import context, guard
+from .context import UNROLL_ALL, context, guard
 from .ir import UNROLL_BUDGET, ir
 from .obstacles import Unreachable, Unsupported
 from .shapes.base import UNBOUND, Value, blank, leaves, with_leaves
@@ -141,6 +141,8 @@ def count_up(
 ) -> None:
     """Run the body for 0, 1, 2… while below the limit, which the body may change."""
     count, rolled = limit(), ("rolled", context.site, body.__code__)
+    if UNROLL_ALL in context.needs and count.hi <= joining.SHORT:
+        budget *= 8
     if count.known and count.lo <= MOST_UNROLLED and rolled not in context.memo:
         if unroll(limit, body, budget):
             return
@@ -164,7 +166,7 @@ def count_up(
             context.memo[stubborn] = True
             return count_up(limit, body, carried, 0)
     if count.known:
-        context.memo[rolled] = True
+        context.memo[rolled] = context.has_rolled = True
     done.land()
 
 

@@ -141,6 +141,36 @@ def in_any_order(run: Callable[[Body], object], body: Body, size: Int | None = N
     run(watched)
 
 
+def undisturbed(run: Callable[[Body], object], body: Body) -> None:
+    """Emit a loop over an iterator that reads its input earlier than Python's would.
+
+    That is the same, unless reading has effects or the loop's body changes what was read.
+    """
+    start, source, turns, outer = (
+        flow.Checkpoint(),
+        UnorderedLoop(),
+        UnorderedLoop(),
+        context.unordered,
+    )
+
+    def watched(item: Value) -> None:
+        with Vouched([turns if loop is source else loop for loop in context.unordered]):
+            body(item)
+
+    done = flow.Label()
+    with done, Vouched([*outer, source]):
+        run(watched)
+    sites = sites_in(source.before.values())
+    changed = {slot for w in (source, turns) for slot, seen in w.events.items() if seen != {READ}}
+    for slot in source.events:
+        moved = [edge.variables.get(slot) for edge in done.edges]
+        names = {slot, *[value.site for value in moved if isinstance(value, Heap)]}
+        if (slot in source.before or slot in sites) and names & changed:
+            start.rewind()
+            raise Unsupported("What this iterator reads changes as it runs.", "Loop over indices")
+    done.land()
+
+
 class Vouched:
     """Within this, loops over sets that began after it was made do not watch what happens."""
 

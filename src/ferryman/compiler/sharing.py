@@ -43,6 +43,7 @@ def editable(value: Value) -> Value:
         return value.contents
     if value.kind is set and SHARED_SETS not in context.needs:
         context.restart_with(SHARED_SETS)
+    context.retry_unrolled()
     raise Unsupported(
         f"This changes {describe(value)} that is part of a state, or that has been stored or "
         "passed along.",

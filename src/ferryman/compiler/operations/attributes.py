@@ -49,6 +49,11 @@ def is_generated(kind: type, name: str) -> bool:
     )
 
 
+def is_derived(function: FunctionType) -> bool:
+    """Whether `total_ordering` supplied this comparison, which calls the user's own."""
+    return function.__module__ == "functools" and function.__name__.startswith("__")
+
+
 def owns(kind: type, name: str) -> bool:
     """Whether the user wrote this method."""
 
@@ -58,7 +63,7 @@ def owns(kind: type, name: str) -> bool:
         if not is_python or is_generated(kind, name):
             return False
         by_library = is_library(method) or method.__module__.startswith("namedtuple_")
-        return not by_library or method.__module__ == "functools"
+        return not by_library or is_derived(method)
 
     return context.remember(("owns", kind, name), decide)
 

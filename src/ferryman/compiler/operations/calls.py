@@ -10,7 +10,7 @@ from .. import flow, purity, sharing
 from ..context import context, fail, guard
 from ..fingerprint import is_library
 from ..obstacles import Unreachable, Unsupported, writes_outside
-from ..prelude import registry
+from ..prelude import native, registry
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice
 from ..shapes.references import Body, Closure, Generator, Method
@@ -83,8 +83,9 @@ def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> V
     if isinstance(thing, FunctionType) and registry.is_prelude(thing):
         if thing in registry.PRIMITIVES:
             return call_primitive(thing, arguments, keywords)
-        return inlining.inline(Const(thing), arguments, keywords)
-    if is_users(thing) or (isinstance(thing, FunctionType) and thing.__module__ == "functools"):
+        result = inlining.inline(Const(thing), arguments, keywords)
+        return cast("Value", native.undisturbed(result)) if thing in registry.READ_AHEAD else result
+    if is_users(thing) or (isinstance(thing, FunctionType) and attributes.is_derived(thing)):
         return inline_or_tabulate(thing, arguments, keywords)
     owner = getattr(thing, "__self__", None)
     if isinstance(thing, MethodType) and is_users(thing.__func__):

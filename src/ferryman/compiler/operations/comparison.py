@@ -7,7 +7,8 @@ from typing import Any
 
 from .. import conforming, flow, sharing
 from ..context import fail
-from ..obstacles import Unsupported
+from ..equality import compares_by_fields
+from ..obstacles import Forbidden
 from ..prelude import sequences as prelude
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice, simplified, things_of
@@ -16,7 +17,7 @@ from ..shapes.integer import FALSE, TRUE, Int, literal, maximum, select
 from ..shapes.packed import Packed
 from ..shapes.record import Record, comparable
 from ..shapes.references import Reference
-from . import attributes, calls, lookup, numbers, operators, sequences, sets, tabulate
+from . import attributes, calls, iteration, lookup, numbers, operators, sequences, sets, tabulate
 
 type Operator = Callable[[Any, Any], Any]
 
@@ -41,6 +42,8 @@ def compare(operation: Operator, a: Value, b: Value) -> Value:
         return result
     if a.kind is None or b.kind is None:
         return flow.by_kind(lambda x, y: compare(operation, x, y), a, b)
+    if operation is operator.eq and (fields := all_fields(a, b)):
+        return compare(operation, *fields)
     if result := operators.overloaded((name, operators.dunder(MIRRORED[operation])), a, b):
         return result
     if numbers.is_number(a) and numbers.is_number(b):
@@ -56,6 +59,15 @@ def compare(operation: Operator, a: Value, b: Value) -> Value:
             return tabulate.table_of(operation, a, b)
         return calls.call(Const(prelude.in_dictionary_order), [Const(operation), a, b])
     return tabulate.table_of(operation, a, b)
+
+
+def all_fields(a: Value, b: Value) -> list[Value] | None:
+    """Both instances as tuples, if their `__eq__` is known to compare just those."""
+    records = [x for x in map(iteration.peek, (a, b)) if isinstance(x, Record)]
+    names = records[0].names if records and a.kind is b.kind else None
+    if not names or any(x.names != names for x in records) or not compares_by_fields(a.kind, names):
+        return None
+    return [Record(tuple, [attributes.attribute(x, name) for name in names]) for x in (a, b)]
 
 
 def equal(a: Value, b: Value) -> Int:
@@ -123,7 +135,8 @@ def identical(a: Value, b: Value) -> Int:
     for own, inside in ((a, x), (b, y)):
         if isinstance(own, Reference) and not own.frozen and not isinstance(inside, Heap):
             return FALSE
-    raise Unsupported(f"Compiled code does not track which object {describe(a)} is.", "Use `==`")
+    # An escaped state is rebuilt from its code, so the interpreter could not tell either.
+    raise Forbidden(f"Compiled code does not track which object {describe(a)} is.", "Use `==`")
 
 
 def position(items: Value, item: Value) -> Int:

@@ -138,5 +138,6 @@ def spread(items: Value) -> list[Value]:
     items = collected(items)
     size = sequences.length(items)
     if not size.known:
+        context.retry_unrolled()
         raise Unsupported("The number of items here is not known while compiling.")
     return unpack(items, size.lo)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import flow
-from ..context import fail, guard
+from ..context import context, fail, guard
 from ..prelude import maths
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice, simplified, things_of
@@ -116,7 +116,11 @@ def real_arithmetic(operation: Operator, a: Number, b: Number) -> Any:
     if operation in (operator.truediv, operator.mod, operator.floordiv):
         guard(y.compare("une", float_literal(0.0)), "This divides by zero.", ZeroDivisionError)
     if operation in FLOAT_INSTRUCTIONS:
-        return x.combine(FLOAT_INSTRUCTIONS[operation], y)
+        result = x.combine(FLOAT_INSTRUCTIONS[operation], y)
+        if context.checked and not (isinstance(a, Int) and isinstance(b, Int)):
+            # Containers take a NaN for equal to itself, by an identity that is not kept here.
+            guard(result.compare("oeq", result), "This gives a NaN.")
+        return result
     if operation in FLOAT_PRELUDE:
         return calls.call(Const(FLOAT_PRELUDE[operation]), [x, y])
     fail("This operator does not apply to floats.")

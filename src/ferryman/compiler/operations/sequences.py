@@ -31,6 +31,8 @@ def is_sequence(value: Value) -> bool:
 
 def plain_kind(value: Value) -> type:
     """The type of a slice of this: a named tuple's is a tuple."""
+    if value.kind is None:
+        raise sharing.lost()
     return next(kind for kind in SEQUENCES if issubclass(value.kind, kind))
 
 

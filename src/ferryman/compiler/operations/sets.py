@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import arena, conforming, flow, joining, order, sharing
 from ..context import context, fail
+from ..equality import compares_by_fields
 from ..obstacles import Unsupported
 from ..prelude import hashing
 from ..prelude import sets as prelude
@@ -20,7 +21,17 @@ from ..shapes.integer import FALSE, Int, literal, maximum
 from ..shapes.memory import Column
 from ..shapes.record import Record
 from ..shapes.references import Reference
-from . import building, calls, comparison, iteration, lookup, numbers, sequences, tabulate
+from . import (
+    attributes,
+    building,
+    calls,
+    comparison,
+    iteration,
+    lookup,
+    numbers,
+    sequences,
+    tabulate,
+)
 
 MOST_LOCAL_MEMBERS = 1024
 FEW_LISTED = 4
@@ -65,6 +76,11 @@ def new_set(kind: type, source: Value) -> Value:
 def check_hashable(item: Value) -> None:
     if item.kind is not None and item.kind.__hash__ is None:
         fail("Only hashable values can be members of sets.")
+    inside = iteration.peek(item)
+    if isinstance(inside, Record) and attributes.has_own(item, "__eq__"):
+        if not compares_by_fields(item.kind, inside.names):
+            raise Unsupported(f"The `__eq__` of {item.kind.__name__} does not just compare fields.")
+        sharing.settled(item)  # it must not change while it is a member
     if isinstance(item, Record) and item.names is None:
         for part in item.items:
             check_hashable(part)

@@ -67,6 +67,11 @@ def field(value: Value, convert: Callable[[Any], str] | None, specification: Val
         return calls.call(own, [value])
     if plain and value.kind is int and is_wanted() and not tabulate.is_small(value):
         return calls.call(Const(strings.decimal_digits), [value])
+    padding = specification.thing if isinstance(specification, Const) else ""
+    if value.kind is int and is_wanted() and not convert and not tabulate.is_small(value):
+        if padding[:1] == "0" and padding.removesuffix("d").isdecimal():
+            width = Const(int(padding.removesuffix("d")))
+            return calls.call(Const(strings.padded_digits), [value, width])
     return formatted(format_field, value, Const(convert), specification)
 
 

@@ -238,7 +238,7 @@ def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
 def backwards(items: Any) -> Iterator[Any]:
     if isinstance(items, dict | KeysView | ValuesView | ItemsView):
         items = tuple(items)
-    elif not native.is_indexable(items):
+    elif not isinstance(items, list | tuple) and not native.is_indexable(items):
         return (item for item in items.__reversed__())
     return (items[i] for i in range(len(items) - 1, -1, -1))
 
@@ -248,17 +248,19 @@ def indexable(items: Any) -> Any:
 
 
 @implements(zip)
-def side_by_side(*iterables: Any, strict: Any = False) -> Iterator[Any]:
+def side_by_side(*iterables: Any, strict: Any = False) -> Any:
     ready = native.map_items(native.is_indexable, iterables)
-    if strict or False not in ready:
+    if False not in ready:
         return by_index(iterables, strict)
+    if strict or ready.count(False) > 1:
+        return native.undisturbed(by_index(iterables, strict))
     lazy = ready.index(False)
     return led_by(iterables[lazy], iterables[:lazy], iterables[lazy + 1 :])
 
 
 def led_by(leader: Any, before: Any, after: Any) -> Iterator[Any]:
     """Take from one iterator no more items than Python's `zip` would."""
-    after, taken = native.map_items(indexable, after), 0
+    taken = 0
     if not has_ended(before, 0):
         for item in leader:
             if has_ended(after, taken):

@@ -85,11 +85,6 @@ def partial(function: Any, /, *first: Any, **given: Any) -> Any:
     return lambda *rest, **more: function(*first, *rest, **(given | more))
 
 
-@implements(functools.cache, folds=False)
-def uncached(function: Any) -> Any:
-    return function
-
-
 @implements(copy.copy, folds=False)
 def shallow_copy(value: Any) -> Any:
     if isinstance(value, list | set | dict | deque | bytearray):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..intrinsics import any_order
 from . import builtins, native
-from .registry import implements, takes_starred
+from .registry import implements, reads_ahead, takes_starred
 
 ENDLESS = 1 << 62
 MOST_CHOSEN = 4  # in a combination whose size is not constant
@@ -94,6 +94,7 @@ def arranged(pool: Any, left: Any, used: Any, chosen: Any) -> Iterator[Any]:
 
 
 @implements(itertools.pairwise)
+@reads_ahead
 def pairwise(iterable: Any) -> Iterator[Any]:
     items = builtins.indexable(iterable)
     for i in range(1, len(items)):
@@ -101,6 +102,7 @@ def pairwise(iterable: Any) -> Iterator[Any]:
 
 
 @implements(itertools.batched)
+@reads_ahead
 def batched(iterable: Any, n: Any) -> Iterator[Any]:
     items = tuple(iterable)
     if n < 1:
@@ -110,6 +112,7 @@ def batched(iterable: Any, n: Any) -> Iterator[Any]:
 
 
 @implements(itertools.accumulate)
+@reads_ahead
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
     items = tuple(iterable) if initial is None else (initial, *iterable)
     if items:
@@ -133,6 +136,7 @@ def repeat(object: Any, times: Any = ENDLESS) -> Iterator[Any]:
 
 
 @implements(itertools.cycle)
+@reads_ahead
 def cycle(iterable: Any) -> Iterator[Any]:
     items = tuple(iterable)
     while items:
@@ -186,6 +190,7 @@ def starmap(function: Any, rows: Any) -> Iterator[Any]:
 
 
 @implements(itertools.zip_longest)
+@reads_ahead
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
     rows = [tuple(iterable) for iterable in iterables]
     for i in range(max([len(row) for row in rows])):
@@ -193,6 +198,7 @@ def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
 
 
 @implements(itertools.groupby)
+@reads_ahead
 def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
     items = tuple(iterable)
     keys = [key(item) for item in items] if key else items

@@ -147,6 +147,13 @@ def shuffled(items: Value) -> Value:
 
 
 @primitive
+def undisturbed(items: Value) -> Value:
+    """The items of a generator that reads ahead."""
+    assert isinstance(items, Generator)
+    return Generator(lambda body: order.undisturbed(items.run, body))
+
+
+@primitive
 def shuffled_tuple(items: Value) -> Value:
     if sequences.length(items).hi < 2:
         return items

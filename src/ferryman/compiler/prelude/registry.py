@@ -13,6 +13,7 @@ IMPLEMENTATIONS: dict[Any, Any] = {}
 METHODS: dict[tuple[type, str], Any] = {}
 PRIMITIVES: set[Any] = set()
 STARRED: dict[Any, Any] = {}
+READ_AHEAD: set[Any] = set()
 NEVER_FOLDED: set[Any] = set()
 
 # What the prelude reads from a local dict, and how Python gets the same from a constant one.
@@ -37,6 +38,12 @@ def implements[F](*originals: Any, folds: bool = True) -> Callable[[F], F]:
         return function
 
     return register
+
+
+def reads_ahead[F](function: F) -> F:
+    """Mark a generator that takes its input sooner than the iterator it stands in for."""
+    READ_AHEAD.add(function)
+    return function
 
 
 def takes_starred[F](original: Any) -> Callable[[F], F]:

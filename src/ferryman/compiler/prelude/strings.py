@@ -17,6 +17,11 @@ def decimal_digits(number: Any) -> Any:
     return ("-" if number < 0 else "") + digits_in_base(abs(number), 10)
 
 
+def padded_digits(number: Any, width: Any) -> Any:
+    sign = "-" if number < 0 else ""
+    return sign + digits_in_base(abs(number), 10).rjust(width - len(sign), "0")
+
+
 def digits_in_base(number: Any, base: Any) -> Any:
     digits = [DIGITS[:base][number % base]]
     while number := number // base:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 
 from ..fingerprint import codes_in
-from ..obstacles import Unsupported
+from ..obstacles import Obstacle, Unsupported
 
 type Definition = ast.FunctionDef | ast.Lambda
 
@@ -47,10 +47,12 @@ def definition_of(function: FunctionType) -> tuple[Definition, Source]:
                 rewritten = "@pytest_ar" in {name for c in codes_in(code) for name in c.co_names}
                 if node and (rewritten or any(compiles_to(module, code) for module in modules)):
                     return node, Source(code.co_filename, lines)
-    raise Unsupported(
-        f"The source of `{function.__qualname__}` cannot be found, or has changed since it ran.",
-        "Define it in a file, in a notebook cell or at the prompt",
+    error = Unsupported(
+        f"The source of `{function.__qualname__}` cannot be found, or has changed since it ran."
     )
+    advice = "Define it in a file, in a notebook cell or at the prompt"
+    error.obstacle = Obstacle(error.reason, advice, permanent=True)
+    raise error
 
 
 def candidate_sources(function: FunctionType) -> Iterator[list[str]]:
