@@ -153,6 +153,10 @@ def test_a_function_with_a_memory_is_not_sampled():
     census = ferryman.explore(Problem(start=0, neighbors=neighbors))
     assert (census.states, census.stats.engine) == (200_000, "python")
     assert "changes" in census.stats.fallback
+    for _ in range(2):
+        offered.intersection_update({0})
+        with pytest.raises(NotCompilable, match="changes"):
+            ferryman.explore(Problem(start=0, neighbors=neighbors), engine="native")
 
 
 def test_a_hot_unsupported_line_is_named():

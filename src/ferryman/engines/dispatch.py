@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from ferryman.engines.task import Task
     from ferryman.engines.watch import Watch
 
-# Work is states expanded plus successors produced: a count, so that runs repeat.
+# Work is states expanded plus successors produced.
 WARM_UP = 20_000
 THIN_FACTOR = 5
 WARM_UP_IF_COMPILED = 50  # where an earlier search has compiled the same function
 WARM_UP_SECONDS = 0.2  # of processor time, for functions too slow to reach the count
 COMPILER_BYTES = 100 << 20
-NATIVE_CODE = "llvmlite.binding"
+LLVM = "llvmlite.binding"
 NATIVE = "ferryman.engines.native.driver"
 
 
@@ -104,7 +104,7 @@ class _WarmUp:
         self.interpreter.on_slice, self.interpreter.longest_slice = None, UNLIMITED
         interpreted, watch.searches = watch.searches, []
         try:
-            if NATIVE_CODE not in sys.modules:
+            if LLVM not in sys.modules:
                 _require_room(watch)
             raise _Answered(_natively(self.job, self.task, watch, check_purity))
         except NotCompilable as obstacle:
@@ -119,5 +119,7 @@ def _require_room(watch: Watch) -> None:
 
 
 def summary(obstacle: NotCompilable) -> str:
-    """An obstacle in one line."""
-    return getattr(obstacle, "summary", None) or " ".join(str(obstacle).split())
+    """An obstacle in one line: without the quoted source, or the advice to use the interpreter."""
+    lines = str(obstacle).splitlines()
+    text = ": ".join(line for line in lines if not line.startswith("    "))
+    return text.replace(', or pass engine="python"', "").replace(' Pass engine="python".', "")

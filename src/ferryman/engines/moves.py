@@ -32,6 +32,12 @@ class Moves:
             self.listed(problem.start)
             self.function = _reversed(self.function, self.form)
 
+    @property
+    def code(self) -> object:
+        """What the function has in common with its like in other problems."""
+        function = getattr(self.function, "func", self.function)
+        return getattr(function, "__code__", type(function))
+
     def listed(self, state: Any) -> list[Move]:
         """Every move from a state, as (action, state, cost)."""
         try:

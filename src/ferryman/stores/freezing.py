@@ -58,7 +58,7 @@ def freeze[T](value: T, structure: Any = None) -> T:
 def thaw(frozen: Any) -> Any:
     """A plain copy of a frozen store, which compiled code can take for a constant."""
     structure = type(frozen)
-    plain = object.__new__(structure.__bases__[0])
+    plain: Any = object.__new__(structure.__bases__[0])
     vars(plain).update({name: value for name, value in vars(structure).items() if name.isupper()})
     for name, _ in structure._fields_:
         value = getattr(frozen, name)

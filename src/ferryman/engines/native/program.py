@@ -1,6 +1,7 @@
 """A problem's layout and compiled code, kept for later searches with the same functions."""
 
 from collections import Counter
+from copy import copy
 from time import thread_time
 from typing import Any
 
@@ -34,6 +35,7 @@ class Program:
         self.searches = 0
         self.shared = False  # whether the layout may owe its size to other searches
         self._compiled: dict[bytes, Compiled] = {}
+        self._refused: dict[bytes, NotCompilable] = {}
         self._audited: dict[bytes, Obstacle | None] = {}
         self._indexes: dict[tuple[bool, bool], Index | None] = {}
 
@@ -56,7 +58,13 @@ class Program:
     def link(self, routine: Routine, task: Task) -> None:
         """Give a routine its compiled code."""
         identity = _identity(routine, task)
-        routine.compiled = self._compiled.get(identity) or routine.compile(self.codec)
+        if identity in self._refused:
+            raise copy(self._refused[identity])
+        try:
+            routine.compiled = self._compiled.get(identity) or routine.compile(self.codec)
+        except NotCompilable as error:
+            _recall(self._refused, identity, copy(error))  # a copy keeps no frames alive
+            raise
         _recall(self._compiled, identity, routine.compiled)
         for forgotten in self._audited.keys() - self._compiled.keys():
             del self._audited[forgotten]
@@ -84,10 +92,7 @@ class Program:
 
 
 def refusal(obstacle: Obstacle) -> NotCompilable:
-    error = NotCompilable(str(obstacle), obstacle.line)
-    where = f"line {obstacle.line}, in {obstacle.function}: " if obstacle.line else ""
-    error.summary = where + obstacle.reason  # type: ignore[attr-defined]
-    return error
+    return NotCompilable(str(obstacle), obstacle.line)
 
 
 def require_purity(task: Task) -> None:
@@ -119,21 +124,24 @@ def routines_of(task: Task) -> dict[str, Routine]:
 
 def is_ready(task: Task, seconds: float) -> bool:
     """Whether a search interpreted for so long should move to code that is compiled already."""
-    if _patience.get(_code(task.forward.function), seconds + 1) > seconds:
+    if _patience.get(task.forward.code, seconds + 1) > seconds:
         return False
     program = _programs.get(_program_key(task))
-    return (
+    ready = (
         program is not None
         and all(program.has(routine, task) for routine in routines_of(task).values())
         and all(map(program.codec.fits, _origins(task)))
     )
+    if not ready:  # a run of small searches should not go on paying to look
+        _recall(_patience, task.forward.code, 10 * task.fingerprint_seconds + SET_UP_SECONDS)
+    return ready
 
 
 def note_size(task: Task, work: int) -> None:
     """Expect the next search with this function to be like the one that has just ended."""
     patience = task.fingerprint_seconds + SET_UP_SECONDS
     repaid = work / SET_UP_WORK > patience / SET_UP_SECONDS
-    _recall(_patience, _code(task.forward.function), 0 if repaid else patience)
+    _recall(_patience, task.forward.code, 0 if repaid else patience)
 
 
 def own_program(task: Task, max_depth: int) -> Program:
@@ -220,7 +228,3 @@ def _program_key(task: Task) -> bytes:
 
 def _identity(routine: Routine, task: Task) -> bytes:
     return type(routine).__name__.encode() + fingerprint_of(task, routine.function)
-
-
-def _code(function: Any) -> Any:
-    return getattr(getattr(function, "func", function), "__code__", type(function))
