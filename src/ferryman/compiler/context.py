@@ -60,7 +60,8 @@ class Context:
         """Compute once. `keep` holds on to any object whose id is part of the key."""
         if key not in self.memo:
             self.memo[key] = make(), keep
-        return cast("T", self.memo[key][0])
+        found: T = self.memo[key][0]
+        return found
 
     def retry_unrolled(self) -> None:
         """Before refusing: a loop kept for its size may be what hid a length or an identity."""

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from numbers import Number
 from typing import Any
 
@@ -34,6 +35,7 @@ class Int(Leaf):
         self.hi = hi
         self.kind = kind
         self.open = open
+        self.known = lo == hi
         self.width = 1 if kind is bool else width_for(lo, hi)
 
     # As a shape.
@@ -85,10 +87,6 @@ class Int(Leaf):
         return f"{self.lo} to {self.hi}" if self.lo < self.hi else f"always {self.lo}"
 
     # As a value.
-
-    @property
-    def known(self) -> bool:
-        return self.lo == self.hi
 
     def at(self, width: int) -> str:
         """The register, extended or truncated."""
@@ -301,6 +299,7 @@ def whole_number(thing: Any) -> int:
     raise Misfit
 
 
+@lru_cache(maxsize=1024, typed=True)
 def literal(number: int) -> Int:
     return Int("", int(number), int(number), type(number) if type(number) is bool else int)
 

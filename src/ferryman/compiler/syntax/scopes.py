@@ -72,8 +72,12 @@ class Usage:
                 self.globals.update(names)
             case ast.Yield() | ast.YieldFrom():
                 self.yields = True
-        for child in ast.iter_child_nodes(node):
-            self.scan(child, type(node) in (ast.For, ast.comprehension, ast.YieldFrom))
+        eager = type(node) in (ast.For, ast.comprehension, ast.YieldFrom)
+        for field in node._fields:
+            children = getattr(node, field)
+            for child in children if type(children) is list else (children,):
+                if getattr(child, "_fields", None):
+                    self.scan(child, eager)
 
     def scan_function(self, node: ast.Lambda | ast.FunctionDef, eager: bool) -> None:
         inner = Usage(*(node.body if isinstance(node.body, list) else [node.body]))

@@ -70,8 +70,7 @@ def own_definition(code: CodeType) -> tuple[Definition, Source]:
         tree = parsed("".join(lines))
     else:
         first = code.co_firstlineno - 1
-        ends = (end or 0 for nested in codes_in(code) for _, end, _, _ in nested.co_positions())
-        last = max(ends)
+        last = max(line or 0 for _, _, line in code.co_lines())
         indent = len(lines[first]) - len(lines[first].lstrip())
         while last < len(lines) and not lines[last][: indent + 1].strip(" \n)"):
             last += 1
