@@ -19,11 +19,12 @@ if TYPE_CHECKING:
     from ferryman.engines.task import Task
     from ferryman.engines.watch import Watch
 
-# Work is states expanded plus successors produced.
-WARM_UP = 20_000
-THIN_FACTOR = 5
+# Work is states expanded plus successors produced. A search has proved large once it has reached
+# any of these pairs of work and processor seconds: slower functions take less work.
+WARM_UP = ((20_000, 0), (5_000, 0.015), (0, 0.2))
+# With few states waiting, as in a maze, the end may well be nearer than compiled code is.
+WARM_UP_IF_THIN = ((100_000, 0), (20_000, 0.04), (0, 0.2))
 WARM_UP_IF_COMPILED = 50  # where an earlier search has compiled the same function
-WARM_UP_SECONDS = 0.2  # of processor time, for functions too slow to reach the count
 COMPILER_BYTES = 100 << 20
 LLVM = "llvmlite.binding"
 NATIVE = "ferryman.engines.native.driver"
@@ -88,12 +89,9 @@ class _WarmUp:
             self.probation_ends = work + 1
 
     def _is_large(self, work: int, seconds: float) -> bool:
-        if work < WARM_UP:
-            return seconds >= WARM_UP_SECONDS
-        # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
         search = self.watch.searches[-1]
-        thin = search.held() < 1.1 * search.expanded
-        return not thin or work >= THIN_FACTOR * WARM_UP or seconds >= WARM_UP_SECONDS / THIN_FACTOR
+        marks = WARM_UP_IF_THIN if search.held() < 1.1 * search.expanded else WARM_UP
+        return any(work >= enough and seconds >= long_enough for enough, long_enough in marks)
 
     def _is_compiled(self, work: int, seconds: float) -> bool:
         ready = getattr(sys.modules.get(NATIVE), "is_ready", None)
