@@ -84,11 +84,12 @@ def watch():
             {n}[1:] + {n}[:1]; [x + 1 for x in {n}]; (lambda: {n})(); dict(k={l})['k']""",
         "s": """{n} = {l}; {n} = {l}; {n} = {n} = {l}; {n}, {n} = {l}, {l}; {v} = {e}
             {n}[{i}] = {e}; {n}[{i}] += {e}; {l}[{i}] = {e}; {l}.reverse(); {n}.sort()
-            {n}[{i}], {n}[{i}] = {e}, {e}; {n}[:] = {l}; {n}[:2] = {l}[1:]; row = tuple({l})
+            {n}[{i}], {n}[{i}] = {e}, {e}; {n}[:] = {l}; {n}[:2] = {l}[1:3]; row = tuple({l})
             p.append(p.pop(0)); q.insert({i}, q.pop()); {n} += (); poke({l}, {e})
             grid[{v} % 2] = {l}; grid = [{l}, {l}]; grid = [{l}] * 2; grid = grid[::-1]
-            grid = [items[:] for items in grid]; {v}, {v}, {v} = {l}; *{n}, = {l}
-            yield tuple({l}); yield tuple({n})""",
+            grid = [items[:] for items in grid]; {v}, {v}, *_ = {l}; *{n}, = {l}
+            {n}[:] = [{e}, {k}, {v}]; {n}[:] = ({l} + {l})[: {v} % 3 + 3]; del {n}[3:]
+            yield tuple({l}); yield tuple({n}); yield tuple(sorted({n}))""",
     },
     [
         *BRANCHES,
