@@ -78,6 +78,17 @@ def test_a_maze_of_dead_branches_does_not_delay_the_last_solution(engine):
     assert [found.states for found in ferryman.solutions(problem, engine=engine)] == [[0, -1]]
 
 
+def test_solutions_found_before_an_error_are_not_lost(engine):
+    def neighbors(n):
+        return list(range(1, 22)) if n == 0 else [1 // (21 - n)]
+
+    problem = Problem(start=0, neighbors=neighbors, goal=lambda n: 0 < n <= 20)
+    listed = []
+    with pytest.raises(ZeroDivisionError):
+        listed.extend(ferryman.solutions(problem, "backtracking", engine=engine))
+    assert [found.states[-1] for found in listed] == list(range(1, 21))
+
+
 def test_eight_queens(engine):  # OEIS A000170
     def neighbors(rows):
         for row in range(8):

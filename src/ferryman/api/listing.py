@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 CHEAPEST_FIRST = ("auto", "bfs", "dijkstra", "astar")
 DEPTH_FIRST = ("backtracking", "dfs")
+MOST_AT_ONCE, PATIENCE = 1000, 50  # solutions found ahead, and expansions spent on each
 MOVES_REMEMBERED = 1 << 16  # solutions share most of their states
 
 
@@ -129,23 +130,32 @@ def _depth_first(task: Task, watch: Watch, through_goals: bool) -> Iterator[Solu
     task.keeps_states = False
     moves_from = _remembering(task)
     repeats: Counter[tuple[Any, ...]] = Counter()
+    for path in _walked_paths(task, watch, through_goals):
+        # A path comes once for each choice among its parallel moves, in counting order.
+        choices = [len(parallel_moves(task, moves_from(a), b)) for a, b in pairwise(path)]
+        route = tuple(map(task.key, path))
+        turn = repeats.pop(route, 0)
+        if turn + 1 < prod(choices):
+            repeats[route] = turn + 1
+        picks = []
+        for choice in reversed(choices):
+            turn, pick = divmod(turn, choice or 1)
+            picks.append(pick)
+        yield replay(task, watch, path, False, picks[::-1], moves_from)
+
+
+def _walked_paths(task: Task, watch: Watch, through_goals: bool) -> Iterator[list[Any]]:
     walk = _Walk(through_goals)
     while not walk.finished:
-        walk = perform(walk.go_on, task, watch)
+        try:
+            after = perform(walk.go_on, task, watch)
+        except Exception:
+            yield from walk.paths  # found before a limit or an error ended the look ahead
+            raise
         task.eager = watch.engine == "native"
-        for path in walk.paths:
-            # A path comes once for each choice among its parallel moves, in counting order.
-            steps = pairwise(path)
-            choices = [len(parallel_moves(task, moves_from(a), b)) for a, b in steps]
-            route = tuple(map(task.key, path))
-            turn = repeats.pop(route, 0)
-            if turn + 1 < prod(choices):
-                repeats[route] = turn + 1
-            picks = []
-            for choice in reversed(choices):
-                turn, pick = divmod(turn, choice or 1)
-                picks.append(pick)
-            yield replay(task, watch, path, False, picks[::-1], moves_from)
+        task.earlier_work = 3 * watch.stats().expanded  # roughly, with the successors
+        yield from walk.paths
+        walk = after
         watch.check_states(watch.stats().expanded)
     if walk.cut:
         watch.too_deep()
@@ -160,7 +170,7 @@ class _Walk:
         self.through_goals = through_goals
         self.path: list[Any] = []
         self.pending: list[tuple[Any, int]] = []
-        self.paths: list[list[Any]] = []
+        self.paths: list[list[Any]] = []  # found on going on from here
         self.found = 0
         self.cut = self.finished = False
 
@@ -179,16 +189,18 @@ class _Walk:
             search.pending.append((engine.node_of(state), depth, depth))
 
         after = _Walk(self.through_goals)
+        self.paths = paths = []
         outcome = engine.run(search)
-        patience = 2 * search.expanded + min(self.found, 1000)
+        batch = min(self.found, MOST_AT_ONCE)
+        patience = 2 * search.expanded + batch * PATIENCE
         while outcome == FOUND:
-            after.paths.append(engine.states_of(search.solution()))
-            if len(after.paths) > min(self.found, 1000) or search.expanded > patience:
+            paths.append(engine.states_of(search.solution()))
+            if len(paths) > batch or search.expanded > patience:
                 break
-            outcome = engine.step(search, patience - search.expanded + 1)
+            outcome = engine.run(search, until=lambda: search.expanded > patience)
         after.path = engine.states_of(search.path)
         states = engine.states_of(node for node, _, _ in search.pending)
         after.pending = [(s, entry[1]) for s, entry in zip(states, search.pending, strict=True)]
-        after.found = self.found + len(after.paths)
+        after.found = self.found + len(paths)
         after.cut, after.finished = self.cut or search.cut, outcome == EXHAUSTED
         return after

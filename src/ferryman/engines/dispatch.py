@@ -73,7 +73,7 @@ class _WarmUp:
 
     def review(self) -> None:
         """Once the search proves large, start it again natively. Return only to go on here."""
-        work = sum(search.expanded + search.transitions for search in self.watch.searches)
+        work = self.task.earlier_work + sum(s.expanded + s.transitions for s in self.watch.searches)
         seconds = thread_time() - self.began
         self.interpreter.longest_slice = 16 + work // 128  # so that no threshold is much overshot
         if self.probation_ends is not None:
