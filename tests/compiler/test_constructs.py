@@ -431,6 +431,16 @@ def byte_swaps(row):
     return bytes(cells)
 
 
+def narrow_words(row):
+    """Values with one shape but few bits in common meet after each branch."""
+    items = [row[0] - 2, 2, row[1] - 2]
+    items[row[2] % 3] = 1
+    items[:] = [row[1] - 2, 0, 0]
+    items.sort()
+    name = MAZE[row[0] % 2] if row[1] % 2 else MAZE[1 + row[0] % 2]
+    return tuple(items), name
+
+
 def partial_match(row):
     found = -1
     match row[:2], row[2]:
@@ -452,7 +462,14 @@ def test_statements(function):
 
 
 @each(
-    dictionaries, chosen_set, mutable_instances, recursive_flood, caught, byte_swaps, partial_match
+    dictionaries,
+    chosen_set,
+    mutable_instances,
+    recursive_flood,
+    caught,
+    byte_swaps,
+    partial_match,
+    narrow_words,
 )
 def test_objects(function):
     check_value(function, ROWS)

@@ -132,7 +132,9 @@ def merge(edges: Sequence[Edge], given: dict[Any, Value]) -> None:
     shapes = {}
     for slot in settled:
         values = [edge.variables[slot] for edge in edges]
-        shapes[slot] = shape = given.get(slot) or joining.join_all(values, slot_site(slot))
+        shapes[slot] = shape = (
+            given[slot].loosened() if slot in given else joining.join_all(values, slot_site(slot))
+        )
         for edge in edges if slot not in given else ():
             converted = edge.run(conforming.conform, shape, edge.variables[slot])
             edge.variables[slot] = converted

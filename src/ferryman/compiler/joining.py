@@ -27,12 +27,12 @@ def join_all(values: Iterable[Value], site: Hashable) -> Value:
     values = list(values)
     if all(isinstance(value, Const) for value in values) and len({v.key for v in values}) > 1:
         return shape_of([things_of(value)[0] for value in values])
-    return reduce(lambda a, b: join(a, b, site), values)
+    return reduce(lambda a, b: join(a, b, site), values[1:], values[0].loosened())
 
 
 def join(a: Value, b: Value, site: Hashable) -> Value:
     if a is b or a.key == b.key:
-        return a
+        return a.loosened()
     if isinstance(a, Int) and isinstance(b, Int) and a.kind is b.kind:
         return hull(a, b)
     if a is LOST or b is LOST:
@@ -53,7 +53,7 @@ def join(a: Value, b: Value, site: Hashable) -> Value:
             others = [thing for thing in symbols.things if type(thing) is not case.kind]
             symbols = Table(others) if others else None
     cases = [*groups.values(), *([table_shape(symbols)] if symbols else [])]
-    return cases[0] if len(cases) == 1 else Union(cases)
+    return (cases[0] if len(cases) == 1 else Union(cases)).loosened()
 
 
 def cases_of(value: Value) -> Sequence[Value]:
@@ -94,7 +94,7 @@ def generalised(value: Value) -> Value:
         return table_shape(as_choice(value).table)
     if isinstance(value, Record):
         return value.with_parts([generalised(item) for item in value.items])
-    return value
+    return value.loosened()
 
 
 def structure(things: Sequence[Any], site: Hashable) -> Value:

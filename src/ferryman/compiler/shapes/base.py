@@ -47,6 +47,10 @@ class Value:
         """Equal for equal shapes."""
         return self
 
+    def loosened(self) -> Value:
+        """This shape with room for every value that has its key, not only for this one."""
+        return self.with_parts([part.loosened() for part in self.parts]) if self.parts else self
+
     @property
     def count(self) -> int:
         raise Unsupported(f"{describe(self).capitalize()} cannot be packed into bits.")

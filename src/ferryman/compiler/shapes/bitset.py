@@ -23,6 +23,9 @@ class BitSet(Value):
     def parts(self) -> Sequence[Value]:
         return (self.word,)
 
+    def loosened(self) -> Value:
+        return BitSet(self.kind, self.universe)
+
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return BitSet(self.kind, self.universe, parts[0])
 

@@ -130,6 +130,9 @@ class Choice(Value):
     def parts(self) -> Sequence[Value]:
         return (self.index,)
 
+    def loosened(self) -> Value:
+        return Choice(self.table)
+
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return Choice(self.table, parts[0])
 

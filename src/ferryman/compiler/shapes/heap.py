@@ -55,6 +55,9 @@ class Heap(Value):
     def parts(self) -> Sequence[Value]:
         return (self.address,)
 
+    def loosened(self) -> Value:
+        return Heap(self.kind, self.origin)
+
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return Heap(self.kind, self.origin, parts[0])
 

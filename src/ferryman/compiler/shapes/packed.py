@@ -30,6 +30,9 @@ class Packed(Value):
     def parts(self) -> Sequence[Value]:
         return self.length, self.word
 
+    def loosened(self) -> Value:
+        return Packed(self.kind, self.item, self.length)
+
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return Packed(self.kind, self.item, *parts)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..context import context
 from ..obstacles import Unsupported
 from .base import Value
-from .integer import Int
+from .integer import Int, machine_word
 from .union import Union
 
 if TYPE_CHECKING:
@@ -85,6 +85,9 @@ class Foreign(Value):
     @property
     def parts(self) -> Sequence[Value]:
         return (self.address,)
+
+    def loosened(self) -> Value:
+        return Foreign(self.kind, machine_word(""))
 
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return Foreign(self.kind, parts[0])

@@ -20,6 +20,9 @@ class Union(Value):
     def parts(self) -> Sequence[Value]:
         return self.tag, *self.cases
 
+    def loosened(self) -> Value:
+        return Union([case.loosened() for case in self.cases])
+
     def with_parts(self, parts: Sequence[Any]) -> Value:
         return Union(parts[1:], parts[0])
 

@@ -36,7 +36,7 @@ class Subroutine:
     def grow(self, shapes: Variables, values: Variables) -> None:
         for slot, value in values.items():
             old, site = shapes.get(slot), (self.frame.path, flow.slot_site(slot))
-            new = value if old is None else joining.join(old, value, site)
+            new = value.loosened() if old is None else joining.join(old, value, site)
             if old is None or new.key != old.key:
                 shapes[slot] = joining.widened(old, new, site) if old and self.attempts > 1 else new
                 self.is_stable = False
