@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, TextIO
 
 ANSWERED, UNSOLVABLE, BAD_INPUT, LIMIT, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 130, 141
+ALREADY_PLAIN = {int, str, bool, type(None)}
 
 
 class Output:
@@ -80,12 +81,12 @@ class Output:
 
 def plain(value: Any) -> Any:
     """The value in JSON's terms: tuples become arrays, and what JSON lacks becomes its repr."""
-    if value is None or type(value) in (int, str, bool):
+    if type(value) in ALREADY_PLAIN:
         return value
     if isinstance(value, float) and math.isfinite(value):
         return value
     if isinstance(value, tuple | list):
-        return [plain(item) for item in value]
+        return value if set(map(type, value)) <= ALREADY_PLAIN else [plain(item) for item in value]
     if isinstance(value, dict) and all(type(key) is str for key in value):
         return {key: plain(item) for key, item in value.items()}
     return repr(value)
@@ -100,6 +101,8 @@ def _traceback(error: BaseException) -> str:
     library = sysconfig.get_path("stdlib") + os.sep
     report = traceback.TracebackException.from_exception(error)
     theirs = [frame for frame in report.stack if not frame.filename.startswith(package)]
-    if any(not frame.filename.startswith((library, "<frozen")) for frame in theirs):
+    if hasattr(error, "from_rank"):  # a copy: its note has the frames that matter
+        report.stack.clear()
+    elif any(not frame.filename.startswith((library, "<frozen")) for frame in theirs):
         report.stack[:] = theirs
     return "".join(report.format()).rstrip()

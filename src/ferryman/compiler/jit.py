@@ -31,6 +31,7 @@ from .shapes.references import Foreign
 
 MOST_PASSES = 24
 RECURSION_ROOM = 20_000  # each inlined call costs the compiler some tens of Python frames
+SWITCH_SECONDS = 0.0002  # the thread that runs LLVM needs the interpreter between its calls
 
 _lock = threading.RLock()
 
@@ -67,7 +68,9 @@ def compile_function(function: Any, *parameters: type, checked: bool = True) -> 
     compile whole. Raises NotCompilable.
     """
     with _lock:
-        limit = sys.getrecursionlimit()
+        llvm.toolchain()
+        limit, interval = sys.getrecursionlimit(), sys.getswitchinterval()
+        sys.setswitchinterval(min(interval, SWITCH_SECONDS))
         sys.setrecursionlimit(limit + RECURSION_ROOM)
         try:
             functions.register_late()
@@ -78,6 +81,7 @@ def compile_function(function: Any, *parameters: type, checked: bool = True) -> 
             raise not_compilable(context.pin(error)) from None
         finally:
             sys.setrecursionlimit(limit)
+            sys.setswitchinterval(interval)
             context.begin(checked)
 
 

@@ -22,6 +22,7 @@ class BreadthFirst(Search):
     ) -> None:
         """A search that is not `seeking` a goal keeps parents only if `paths` will be asked for."""
         super().__init__()
+        self.PACKED = storage.PACKED
         self.keeps_parents = seeking or paths
         self.space = space
         self.nodes = storage.nodes()
@@ -51,7 +52,7 @@ class BreadthFirst(Search):
         """Expand nodes in the order found. A goal, once found, is the last node in the log."""
         nodes, parents, seen, seeking = self.nodes, self.parents, self.seen, self.seeking
         children_of, layer_end, transitions = self.space.children, self.layer_end, 0
-        keeps_parents = self.keeps_parents
+        keeps_parents, packed = self.keeps_parents, self.PACKED
         for number in range(self.expanded, self.expanded + budget):
             if number == layer_end:
                 outcome = self.open_layer()
@@ -62,6 +63,9 @@ class BreadthFirst(Search):
             if not children:
                 self.note_dead_end(number)
             transitions += len(children)
+            if packed:
+                for child in children:
+                    seen.prefetch(child)
             for child in children:
                 if child not in seen:
                     seen[child] = None
