@@ -122,7 +122,7 @@ class Frame:
                 return (function.__closure__ or ())[free.index(name)].cell_contents
             if name in function.__globals__:
                 return function.__globals__[name]
-            return function.__builtins__[name]  # type: ignore[attr-defined]
+            return function.__builtins__[name]
         except KeyError, ValueError:
             fail(f"`{name}` is not defined.")
 
