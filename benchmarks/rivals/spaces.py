@@ -2,7 +2,7 @@
 
 import math
 import random
-import re
+import zlib
 from types import SimpleNamespace as Space
 
 
@@ -65,11 +65,11 @@ def switches(size):
 
 
 def uncompilable(size):
-    """The switches again, behind a regular expression that keeps them in the interpreter."""
-    space, allowed = switches(size), re.compile("[ab]*")
+    """The switches again, behind a checksum that keeps them in the interpreter."""
+    space = switches(size)
 
     def neighbors(word):
-        return space.neighbors(word) if allowed.fullmatch(word) else []
+        return space.neighbors(word) if zlib.crc32(word.encode()) else []
 
     return Space(start=space.start, goal=space.goal, neighbors=neighbors)
 

@@ -136,15 +136,25 @@ def searches_bytes(pair):
     "function",
     [
         *(first_member, stops_part_way, joins_digits, lists_a_set, breaks_ties, skips_an_error),
-        *(shrinks_while_looping, sorts_sets, changes_through_an_alias, copies_a_shared_row),
         *(reverses_then_grows, overflows_in_a_loop, catches_the_wrong_error, searches_bytes),
-        changes_what_an_iterator_reads,
-        *(zips_lazily, reads_what_it_gathers, sets_an_attribute_sometimes),
+        *(shrinks_while_looping, zips_lazily, reads_what_it_gathers),
     ],
 )
 def test_agrees_or_escapes(function):
     for obstacle in escapes_of(function, PAIRS):
         assert obstacle.reason
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(sorts_sets, changes_through_an_alias, copies_a_shared_row),
+        *(changes_what_an_iterator_reads, sets_an_attribute_sometimes),
+    ],
+)
+def test_is_refused_where_every_state_would_escape(function):
+    with pytest.raises(ferryman.NotCompilable, match=r"test_never_wrong.py, line \d+"):
+        escapes_of(function, PAIRS)
 
 
 def test_which_tuple_a_state_holds_is_not_known():

@@ -46,6 +46,7 @@ class Context:
         self.unordered: list[UnorderedLoop] = []
         self.obstacles: list[Obstacle] = []
         self.results: dict[Hashable, int] = {}
+        self.returns: list[Block] = []
         self.refusals: list[tuple[Block, int]] = []
         self.facts: dict[str, list[tuple[int, int, int]]] = {}  # register: block, lo, hi
         self.sums: dict[str, tuple[Int, int]] = {}

@@ -131,6 +131,7 @@ class Inference:
         shortest, longest = min(lengths), max(lengths)
         if shortest < longest:
             growing = longest > max(lengths[: (len(lengths) + 1) // 2])
+            growing |= lengths.count(longest) * SELDOM < len(lengths)
             self.saw_growth |= growing
             room = (self.slack > 0) + (longest + 4) * self.generosity // 2 if growing else 0
             item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)

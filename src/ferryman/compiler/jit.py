@@ -68,7 +68,6 @@ def compile_function(function: Any, *parameters: type, checked: bool = True) -> 
     compile whole. Raises NotCompilable.
     """
     with _lock:
-        llvm.toolchain()
         limit, interval = sys.getrecursionlimit(), sys.getswitchinterval()
         sys.setswitchinterval(min(interval, SWITCH_SECONDS))
         sys.setrecursionlimit(limit + RECURSION_ROOM)
@@ -114,6 +113,7 @@ def emit(function: Any, parameters: Sequence[type]) -> None:
     def finish(result: Value) -> None:
         returned = "0" if result.kind is type(None) else numbers.integer(result).at(64)
         ir.block.end = f"ret i64 {returned}"
+        context.returns.append(ir.block)
         raise Unreachable
 
     with flow.Label():
@@ -122,7 +122,8 @@ def emit(function: Any, parameters: Sequence[type]) -> None:
 
 def finished_text(parameters: int) -> str:
     refusals = [(block.number, result) for block, result in context.refusals if block.live]
-    if refusals and not context.checked:
+    returns = any(block.live for block in context.returns)
+    if refusals and not (context.checked and returns):
         raise not_compilable(context.obstacles[-refusals[0][1] - 1])
     # Paths that were waiting to meet one that was refused escape for the same reason.
     fallback = context.result_for(Obstacle("Compiled code cannot go on from here.", "", True))

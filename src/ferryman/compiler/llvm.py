@@ -37,6 +37,7 @@ class Library:
     """One function's machine code."""
 
     def __init__(self, text: str) -> None:
+        toolchain()  # on the worker, its imports would crawl until emission had ended
         self.text = text
         self.tracker: Any = None
         self.error: BaseException | None = None

@@ -75,6 +75,7 @@ class _WarmUp:
         """Once the search proves large, start it again natively. Return only to go on here."""
         work = self.task.earlier_work + sum(s.expanded + s.transitions for s in self.watch.searches)
         seconds = thread_time() - self.began
+        self.task.landmarks.append(self.task.last_expanded())
         self.interpreter.longest_slice = 16 + work // 128  # so that no threshold is much overshot
         if self.probation_ends is not None:
             if work >= self.probation_ends:

@@ -35,6 +35,7 @@ class Task:
         self.cost_reached: float | None = None  # by an A* search that a limit ended
         self.last_expanded: Callable[[], Any] = lambda: problem.start  # set by the engine
         self.earlier_work = 0  # where one search is made in several jobs
+        self.landmarks: list[Any] = []  # states that the warm-up passed, in order
         self.eager = False  # true where the search is known to be large
         self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
         self.fingerprint_seconds = 0.0

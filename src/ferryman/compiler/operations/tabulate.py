@@ -19,6 +19,13 @@ LARGE = 1 << 20  # entries in a table that is the only way
 MOST_SECONDS = 3.0
 
 
+def is_listable(items: Packed) -> bool:
+    """Whether all its codes mean something. A table over a whole board would cost a search."""
+    return (
+        items.kind is not list and items.item.count == 1 << items.step and items.count <= 8 * SMALL
+    )
+
+
 class Domain:
     """Every combination of the registers in some values."""
 
@@ -39,7 +46,7 @@ class Domain:
             frozen = getattr(getattr(value.kind, "__dataclass_params__", None), "frozen", False)
             is_data = frozen or issubclass(value.kind, tuple | str | bytes | complex | range)
             return is_data and all(map(self.include, value.items))
-        if isinstance(value, Packed) and (value.kind is list or value.item.count < 1 << value.step):
+        if isinstance(value, Packed) and not is_listable(value):
             return False
         return isinstance(value, Const | Choice | Packed) and all(map(self.include, value.parts))
 

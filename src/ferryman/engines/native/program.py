@@ -189,7 +189,9 @@ def lay_out(
     key = task.problem.state_key
     known = known[:: len(known) // MOST_SAMPLES + 1]
     near = known + (origins if sampler is None else sampler.near(origins))
-    far = near + ([] if sampler is None else sampler.far(origins))
+    far = near + (
+        [] if sampler is None else task.landmarks + sampler.far(origins + task.landmarks[-4:])
+    )
     branches = sampler is not None and sampler.branches
     # Walks can go far beyond where the search will, to states that are huge or cannot be packed.
     try:
