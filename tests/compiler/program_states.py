@@ -1,6 +1,6 @@
 """The states that generated programs run on, and the lines that take each kind apart."""
 
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
 from program_library import Box, Colour, Heading, Point, Tally
@@ -27,6 +27,11 @@ TEXTS = ["".join(text) for size in range(5) for text in product("ab.", repeat=si
 CODES = ["".join(text) for text in product("aB1 ", repeat=4)][::5]
 SETS = [frozenset(c) for size in range(4) for c in combinations((-1, 0, 1, 2, 8, 9, 16), size)]
 LONG = [tuple((i * k + k * k) % 7 for i in range(30)) for k in range(7)]
+PILES = [
+    (row[:a], row[a:b], row[b:c], row[c:])
+    for k, (a, b, c) in enumerate(combinations_with_replacement(range(0, 10, 3), 3))
+    for row in [tuple((n * 2 + k) % 9 for n in range(9))]
+] * 2
 
 SHAPES = [
     Shape(SMALL, "a, b = state", {}),
@@ -69,6 +74,11 @@ SHAPES = [
     Shape(
         [(row[: k % 3], row[k % 3 : k % 5], row[k % 5 :]) for k, row in enumerate(ROWS)],
         "left, middle, right = state\na, b = len(left), sum(right)",
+        {"left": "tuple", "middle": "tuple", "right": "tuple"},
+    ),
+    Shape(
+        PILES,
+        "left, middle, _, right = state\na, b = len(left), sum(right)",
         {"left": "tuple", "middle": "tuple", "right": "tuple"},
     ),
     Shape(

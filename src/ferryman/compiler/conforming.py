@@ -1,7 +1,8 @@
 """Converting a value to a given shape. What does not fit escapes, or counts as not found."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from functools import reduce
+from typing import Any, NoReturn, cast
 
 from . import arena, flow, joining, loops, sharing
 from .context import context, fail, guard
@@ -16,6 +17,7 @@ from .shapes.floating import Float, float_literal, to_float
 from .shapes.heap import Heap
 from .shapes.integer import FALSE, Int, literal
 from .shapes.packed import Packed
+from .shapes.piles import Piles
 from .shapes.record import Record, attributes_of, comparable
 from .shapes.union import Union
 
@@ -73,6 +75,8 @@ def conform(shape: Value, value: Value) -> Value:
             return into_float(value)
         case Record():
             return into_record(shape, value)
+        case Piles():
+            return into_piles(shape, value)
         case Heap():
             return arena.copied(shape, value)
     if isinstance(value, Const | Choice):
@@ -226,6 +230,22 @@ def into_packed(shape: Packed, value: Value) -> Packed:
         return word << step | code_at((length - 1 - turn).assume(0, length.hi - 1))
 
     return shape.changed(accumulate(shape.word, length, push), length)
+
+
+def into_piles(shape: Piles, value: Value) -> Piles:
+    length = sequences.length(value)
+    require(length.within(shape.length.lo, shape.length.hi))
+    length = length.assume(shape.length.lo, shape.length.hi)
+
+    def push(word: Int, turn: Int) -> Int:
+        row = sequences.item_at(value, (length - 1 - turn).assume(0, length.hi - 1))
+        word, fits = shape.pushed(word, cast(Packed, conform(shape.row, row)))
+        require(fits)
+        return word.assume(0, shape.word.hi)
+
+    if length.known:
+        return shape.with_parts([reduce(push, map(literal, range(length.lo)), literal(0))])
+    return shape.with_parts([accumulate(shape.word, length, push)])
 
 
 def accumulate(shape: Int, turns: Int, update: Callable[[Int, Int], Int]) -> Int:

@@ -12,8 +12,9 @@ from .shapes.base import Value
 from .shapes.bitset import MOST_MEMBERS, BitSet
 from .shapes.choice import Choice, Table
 from .shapes.floating import EXACT, Float
-from .shapes.integer import Int
+from .shapes.integer import Int, literal
 from .shapes.packed import Packed
+from .shapes.piles import Piles
 from .shapes.record import Record, attributes_of, comparable, instance
 from .shapes.union import Union
 
@@ -25,6 +26,7 @@ VALUE_MODULES = "numpy", "datetime", "decimal"  # their few values are tabulated
 MOST_FLAGS = 1023
 SELDOM = 50
 DENSE_BITS = 30
+MOST_UNPACKED_BITS = 1024
 WORD = 64
 
 
@@ -130,8 +132,7 @@ class Inference:
         lengths = list(map(len, things))
         shortest, longest = min(lengths), max(lengths)
         if shortest < longest:
-            growing = longest > max(lengths[: (len(lengths) + 1) // 2])
-            growing |= lengths.count(longest) * SELDOM < len(lengths)
+            growing = is_growing(lengths)
             self.saw_growth |= growing
             room = (self.slack > 0) + (longest + 4) * self.generosity // 2 if growing else 0
             item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
@@ -222,6 +223,46 @@ def refusal(name: str, fault: str, advice: str) -> NotCompilable:
     return NotCompilable(f'`{name}` {fault}. {advice}, or pass engine="python".')
 
 
+def is_growing(sizes: Sequence[int]) -> bool:
+    """A true bound is met early and often."""
+    most = max(sizes)
+    return most > max(sizes[: (len(sizes) + 1) // 2]) or sizes.count(most) * SELDOM < len(sizes)
+
+
+def piled(shape: Value, things: Sequence[Any], generosity: int) -> Value:
+    """The shape, with `Piles` wherever rows only pass items around and that saves much room."""
+    if isinstance(shape, Record) and shape.kind is not complex and shape.items:
+        if len({item.key for item in shape.items}) > 1 or shape.names is not None:
+            rows = things if shape.names is None else [attributes_of(t).values() for t in things]
+            if not any(isinstance(item, Record | Packed) for item in shape.items):
+                return shape
+            columns = zip(shape.items, zip(*rows, strict=True), strict=True)
+            return shape.with_parts([piled(*column, generosity) for column in columns])
+        row, length = shape.items[0], literal(len(shape.items))
+    elif isinstance(shape, Packed):
+        row, length = shape.item, shape.length
+    else:
+        return shape
+    if not isinstance(row, Packed) or row.length.known or shape.bits <= WORD:
+        return shape
+    totals = [sum(map(len, thing)) for thing in things]
+    if is_growing(totals):
+        return shape
+    items, heights = max(totals), list(map(len, chain.from_iterable(things)))
+    tallest, most_rows = min(row.length.hi, items), length.hi
+    # The total bounds what the samples only hint at.
+    if items * items * row.step <= MOST_UNPACKED_BITS:
+        tallest = items if generosity or is_growing(heights) else tallest
+        most_rows = items if min(heights) > 0 and not length.known else most_rows
+    piles = Piles(
+        shape.kind,
+        Packed(row.kind, row.item, Int("", 0, tallest)),
+        Int("", length.lo, most_rows),
+        items,
+    )
+    return piles if 2 * piles.bits <= shape.bits else shape
+
+
 def is_symbol(kind: Any) -> bool:
     """Whether its instances are equal only to themselves."""
     return kind is type(None) or kind.__eq__ is object.__eq__
@@ -283,5 +324,6 @@ def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
     for slack in (3 + 3 * generosity, 1 + generosity) if tightest.saw_growth else ():
         roomy = Inference(generosity, slack).shape(samples, "state")
         if roomy.bits <= free or (generosity and roomy.bits <= MOST_STATE_BITS):
-            return roomy
-    return tight
+            tight = roomy
+            break
+    return piled(tight, samples, generosity) if tight.bits > WORD else tight

@@ -115,7 +115,7 @@ class Frame:
         return bound(value, name) if type(value) is Union or type(value) is Value else value
 
     def constant(self, name: str) -> Any:
-        function = self.function
+        function: Any = self.function
         free = function.__code__.co_freevars
         try:
             if name in free:
