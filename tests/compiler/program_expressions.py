@@ -161,6 +161,7 @@ EXPRESSIONS = {
         dataclasses.replace($bag, items=$list)""",
     "counter": """Counter([a, b, 1]); Counter()
         Counter($ints); Counter($dict); $counter.copy(); $counter + $counter; +$counter
+        $counter | $counter; $counter & $counter
         $counter - $counter; $counter & $counter; $counter | $counter""",
     "groups": """{0: [a], 1: [b, 2]}; defaultdict(list); dict.fromkeys((0, 1), [a])
         {0: $list, 1: $list}; {x: $list~ for x in range(2)}; $groups.copy(); dict(enumerate($grid))

@@ -1,5 +1,5 @@
 """Each construct compiles, gives CPython's results, and escapes only where CPython raises."""
-# ruff: noqa: RUF005, RUF007, B905, UP031
+# ruff: noqa: RUF005, RUF007, B905, UP031, SIM300
 
 import bisect
 import copy
@@ -35,6 +35,7 @@ CELLS = [frozenset((n // 3, n % 3) for n in members) for members in SETS]
 GRIDS = [(row[:3], row[2:], row[1:4]) for row in ROWS]
 
 TABLE = {(x, y): x * y for x, y in PAIRS if (x + y) % 3}
+STOCK = Counter({1: 1, 2: 3, 4: -1})
 SPARSE = {n**7: str(n) for n in INTEGERS}
 GRAPH = defaultdict(list, {n: [n + 1, n * 2][: n % 3] for n in range(9)})
 WEIGHTS = {n: {n + 1: 2.5, n - 1: 1} for n in INTEGERS}
@@ -189,6 +190,15 @@ def test_integers(function):
     check_value(function, INTEGERS)
 
 
+def restocked(items):
+    stock = alias = STOCK.copy()
+    stock += Counter(items)
+    stock -= Counter([2, 3])
+    stock |= Counter([7])
+    stock &= Counter([*items, 1, 2, 7])
+    return alias
+
+
 @pytest.mark.parametrize("states", [ROWS, RAGGED, LONG], ids=["fixed", "ragged", "long"])
 @each(
     lambda t: (t[t[0]], t[-t[1]], t[::-1], t[t[0] : t[1]], t[-t[2] :], t[::2], t[t[0] :: -2]),
@@ -208,6 +218,12 @@ def test_integers(function):
     lambda t: bytes(t)[1:],
     lambda t: tuple(zip(t, itertools.count(5), t[1:])) + tuple(zip(reversed(t), t, "abc")),
     lambda t: tuple((Counter(t) - Counter({1: 1, 2: 5})).most_common(2)),
+    lambda t: tuple((Counter(t) | STOCK).items()) + tuple((STOCK & Counter(t)).items()),
+    lambda t: (STOCK <= Counter(t), STOCK > Counter(t), Counter(t, spare=2)["spare"]),
+    lambda t: tuple(restocked(t).items()),
+    lambda t: frozenset().union(*[(n, n + 3) for n in t if n != 2]),
+    lambda t: len({9}.union(*({n // 2} for n in set(t)))),
+    lambda t: functools.reduce(lambda x, f: f(x), (str, reversed, "".join, int), sum(t) * 97),
     lambda t: tuple(zip(*[(n, n + 1) for n in t if n < 3])),
     lambda t: Point(*t[: t[0]]) if t[0] == 2 < len(t) else Point(0),
 )

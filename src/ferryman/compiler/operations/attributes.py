@@ -158,6 +158,8 @@ def attribute(value: Value, name: str) -> Value:
         return instances.fields_as_dict(inside)
     if name == "__class__":
         return Const(kind)
+    if found is MISSING and name.startswith("__"):
+        raise Unsupported(f"Compiled code cannot use `{name}` of {describe(value)}.")
     if found is MISSING:
         fail(f"{describe(value).capitalize()} has no attribute `{name}`.")
     if hasattr(found, "__get__"):

@@ -60,6 +60,10 @@ def with_unknown_count(callee: Value, items: Value, others: int) -> tuple[Value,
     thing: Any = callee.thing if isinstance(callee, Const) else None
     if thing in registry.STARRED and not others:
         return Const(registry.STARRED[thing]), [items]
+    if isinstance(callee, Method) and isinstance(callee.function, str) and not others:
+        method = getattr(callee.receiver.kind, callee.function, None)
+        if method in registry.STARRED:
+            return Const(registry.STARRED[method]), [items, callee.receiver]
     target = callee.function if isinstance(callee, Method) else callee
     if isinstance(target, Closure):
         count = len(inlining.positional_names(target.routine.node.args))

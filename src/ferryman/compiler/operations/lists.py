@@ -28,7 +28,8 @@ def thawed(value: Value) -> Value:
         return building.retyped(value.kind, value)
     if value.kind is set:
         return sets.new_set(set, value)
-    return calls.call(Const(dicts.make_dict), [value]) if value.kind is dict else value
+    is_dict = value.kind is not None and issubclass(value.kind, dict)
+    return calls.call(Const(dicts.Dict.copy), [value]) if is_dict else value
 
 
 def growable(items: Value) -> Value:

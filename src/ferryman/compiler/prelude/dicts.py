@@ -66,7 +66,11 @@ def make_defaultdict(factory: Any = None, source: Any = ()) -> Any:
 
 
 @implements(Counter, folds=False)
-def make_counter(items: Any = ()) -> Any:
+def make_counter(items: Any = (), /, **more: Any) -> Any:
+    if more:
+        made = make_counter(items)
+        made.update(more)
+        return made
     if isinstance(items, dict):
         return copied(Counter, items)
     items = list(items)
@@ -258,6 +262,42 @@ class Tally:
     def __ge__(self: Any, other: Any) -> Any:
         return other <= self
 
+    def __lt__(self: Any, other: Any) -> Any:
+        return self <= other and not other <= self
+
+    def __gt__(self: Any, other: Any) -> Any:
+        return other < self
+
+    def __or__(self: Any, other: Any) -> Any:
+        made = self.copy()
+        made |= counted(other)
+        return made
+
+    def __and__(self: Any, other: Any) -> Any:
+        made = self.copy()
+        made &= counted(other)
+        return made
+
+    def __ior__(self: Any, other: Any) -> Any:
+        for item, count in entries(counted(other)):
+            if count > self[item]:
+                self[item] = count
+        return keep_positive(self)
+
+    def __iand__(self: Any, other: Any) -> Any:
+        for item, count in entries(self):
+            if counted(other)[item] < count:
+                self[item] = other[item]
+        return keep_positive(self)
+
+    def __iadd__(self: Any, other: Any) -> Any:
+        add_counts(self, counted(other), 1)
+        return keep_positive(self)
+
+    def __isub__(self: Any, other: Any) -> Any:
+        add_counts(self, counted(other), -1)
+        return keep_positive(self)
+
     def __delitem__(self: Any, key: Any) -> None:
         if key in self:
             Dict.__delitem__(self, key)
@@ -270,11 +310,22 @@ def add_counts(counter: Any, items: Any, sign: Any) -> None:
         counter[item] += sign * count
 
 
-def combined_counts(counter: Any, other: Any, sign: Any) -> Any:
+def keep_positive(counter: Any) -> Any:
+    native.changing(counter)
+    for item in [item for item, count in entries(counter) if not count > 0]:
+        del counter[item]
+    return counter
+
+
+def counted(other: Any) -> Any:
     if not isinstance(other, Counter):
-        raise TypeError
+        escape()
+    return other
+
+
+def combined_counts(counter: Any, other: Any, sign: Any) -> Any:
     made = counter.copy()
-    add_counts(made, other, sign)
+    add_counts(made, counted(other), sign)
     return made
 
 

@@ -46,11 +46,14 @@ def reads_ahead[F](function: F) -> F:
     return function
 
 
-def takes_starred[F](original: Any) -> Callable[[F], F]:
-    """Stand in for `original(*items)`, given `items`, where their number is not known."""
+def takes_starred[F](*originals: Any) -> Callable[[F], F]:
+    """Stand in for `original(*items)`, given `items`, where their number is not known.
+
+    A bound method's receiver comes after them.
+    """
 
     def register(function: F) -> F:
-        STARRED[original] = function
+        STARRED.update(dict.fromkeys(originals, function))
         return function
 
     return register

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..intrinsics import any_order
 from . import native
-from .registry import implements, methods_of
+from .registry import implements, methods_of, takes_starred
 
 
 @implements(set)
@@ -54,6 +54,14 @@ class AnySet:
 
     def isdisjoint(self: Any, other: Any) -> Any:
         return not self & as_set(other)
+
+
+@takes_starred(set.union, frozenset.union)
+def union_of_all(others: Any, own: Any) -> Any:
+    made = set(own)
+    for other in others:
+        made.update(other)
+    return made if type(own) is set else frozenset(made)
 
 
 def changed(own: Any, new: Any) -> Any:
