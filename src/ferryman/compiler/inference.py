@@ -172,10 +172,10 @@ class Inference:
         return BitSet(kind, universe)
 
     def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
-        """Fill the gaps between numbers or coordinates, if that adds few."""
+        """Fill the gaps between numbers, or tuples of numbers and names, if that adds few."""
         shape = Inference(0, min(self.generosity // 2, 1)).shape(members, name)
         axes = shape.items if isinstance(shape, Record) else [shape]
-        if not all(isinstance(axis, Int) for axis in axes):
+        if not all(isinstance(axis, Int | Choice) for axis in axes):
             return members
         size = 1
         for axis in axes:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 WARM_UP = ((20_000, 0), (5_000, 0.015), (0, 0.2))
 # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
 WARM_UP_IF_THIN = ((100_000, 0), (20_000, 0.04), (0, 0.2))
-WARM_UP_IF_COMPILED = 50  # where an earlier search has compiled the same function
+WARM_UP_IF_COMPILED = 20  # where an earlier search has compiled the same function
 COMPILER_BYTES = 100 << 20
 LLVM = "llvmlite.binding"
 NATIVE = "ferryman.engines.native.driver"
@@ -76,7 +76,7 @@ class _WarmUp:
         work = self.task.earlier_work + sum(s.expanded + s.transitions for s in self.watch.searches)
         seconds = thread_time() - self.began
         self.task.landmarks.append(self.task.last_expanded())
-        self.interpreter.longest_slice = 16 + work // 128  # so that no threshold is much overshot
+        self.interpreter.longest_slice = 64 + work // 32  # so that no threshold is much overshot
         if self.probation_ends is not None:
             if work >= self.probation_ends:
                 self._hand_over(check_purity=True)

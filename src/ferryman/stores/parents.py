@@ -5,15 +5,14 @@ plus its parent's: the ones count children, and the zeros between them count par
 """
 
 import ctypes
-from itertools import accumulate
 from typing import Any
 
 from ferryman.compiler.intrinsics import load, store
-from ferryman.stores import plain
+from ferryman.stores.freezing import kernel
 from ferryman.stores.heap import Heap
 from ferryman.stores.lists import Records
 
-WORTH_LISTING = 30  # finding one parent takes as long as listing this many
+WORTH_COMPILING = 5000  # steps of a path
 
 
 class Parents:
@@ -44,9 +43,7 @@ class Parents:
         numbers = [number]
         position, ones_before = self.length + self.last_parent, self.length
         data: Any = (ctypes.c_char * (position // 8 + 1)).from_address(self.words.address)
-        while number >= roots:
-            if len(numbers) * WORTH_LISTING > number > 1000:
-                return self._listed(position + 1).lineage(number, roots) + numbers[-2::-1]
+        while number >= roots and len(numbers) < WORTH_COMPILING:
             # The child's bit is at least as many places back as there are ones to pass.
             while gap := ones_before - (number - roots):
                 position -= gap
@@ -54,8 +51,21 @@ class Parents:
                 ones_before -= (window >> (position & 7) & (1 << gap) - 1).bit_count()
             number = position - ones_before
             numbers.append(number)
+        while numbers[-1] >= roots:
+            more = (ctypes.c_int64 * len(numbers))()
+            climb = kernel(Parents.climb, type(self), int, int, int, int, int)
+            child = numbers[-2] - roots
+            numbers += more[: climb(self, child, numbers[-1], roots, more, len(more))]
         return numbers[::-1]
 
-    def _listed(self, bits: int) -> plain.Parents:
-        value = int.from_bytes(ctypes.string_at(self.words.address, bits // 8 + 1), "little")
-        return plain.Parents(accumulate(map(len, bin(value)[:1:-1].split("1"))))
+    def climb(self, child: int, number: int, roots: int, into: int, room: int) -> int:
+        """List the ancestors of a child's parent, a bit at a time, and say how many."""
+        position, count = child + number, 0
+        while number >= roots and count < room:
+            while child > number - roots:
+                position -= 1
+                child -= load(self.words.at(position >> 6), 64) >> (position & 63) & 1
+            number = position - child
+            store(into + 8 * count, 64, number)
+            count += 1
+        return count

@@ -66,6 +66,10 @@ class Value:
     def decode(self, code: int) -> Any:
         raise NotImplementedError
 
+    def decode_all(self, codes: Sequence[int]) -> list[Any]:
+        """Many at once, which most shapes can do faster a column at a time."""
+        return list(map(self.decode, codes))
+
     def pack(self, value: Any) -> Int:
         """The code of a value that already has this shape."""
         raise NotImplementedError

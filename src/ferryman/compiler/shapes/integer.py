@@ -1,7 +1,7 @@
 """Exact integers and booleans. Each has an interval, which sets its width and removes checks."""
 
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from numbers import Number
 from typing import Any
@@ -69,6 +69,10 @@ class Int(Leaf):
 
     def decode(self, code: int) -> Any:
         return self.kind(code + self.lo)
+
+    def decode_all(self, codes: Sequence[int]) -> list[Any]:
+        lo = self.lo
+        return [code + lo for code in codes] if self.kind is int else super().decode_all(codes)
 
     def pack(self, value: Int) -> Int:
         return Int(value.reg, value.lo, value.hi, value.kind) - self.lo

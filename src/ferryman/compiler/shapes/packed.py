@@ -7,7 +7,7 @@ from typing import Any
 from .base import Field, Misfit, Value
 from .bits import count_bits, cut, equal_fields, mask, repeated, reverse_fields, splice
 from .integer import Int, literal, select
-from .record import build_sequence, comparable
+from .record import Record, build_sequence, comparable
 
 MOST_BITS = 512
 
@@ -57,6 +57,11 @@ class Packed(Value):
         decode, step, low = self.item.decode, self.step, mask(self.step)
         length = self.length.lo + (code >> step * self.length.hi)
         return build_sequence(self.kind, [decode(code >> step * i & low) for i in range(length)])
+
+    def decode_all(self, codes: Sequence[int]) -> list[Any]:
+        if not self.length.known:
+            return super().decode_all(codes)
+        return Record(self.kind, [self.item] * self.length.lo).decode_all(codes)
 
     def pack(self, value: Packed) -> Int:
         size = self.step * self.length.hi

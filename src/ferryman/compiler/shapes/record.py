@@ -7,8 +7,8 @@ from itertools import accumulate
 from numbers import Number
 from typing import Any
 
-from .base import Field, Misfit, Value
-from .bits import cut, splice
+from .base import ATOMS, Field, Misfit, Value
+from .bits import cut, mask, splice
 from .integer import Int
 
 
@@ -67,6 +67,12 @@ class Record(Value):
     def decode(self, code: int) -> Any:
         return self.build([x.decode(code >> at & (1 << bits) - 1) for x, at, bits in self.places])
 
+    def decode_all(self, codes: Sequence[int]) -> list[Any]:
+        if not self.items:
+            return super().decode_all(codes)
+        rows = zip(*[column(codes, item, at) for item, at, _ in self.places], strict=True)
+        return list(rows if self.kind is tuple else map(self.build, rows))
+
     def build(self, things: Sequence[Any]) -> Any:
         if self.names is None:
             return build_sequence(self.kind, things)
@@ -98,6 +104,16 @@ class Record(Value):
                 f"{name}.{names[i].removeprefix('_ferry_')}" if names else f"{name}[{i}]",
                 offset + at,
             )
+
+
+def column(codes: Sequence[int], item: Value, offset: int) -> list[Any]:
+    """One item of many codes. Where it has few values, each is decoded once."""
+    low = mask(item.bits)
+    own = [code >> offset & low for code in codes]
+    if item.kind not in ATOMS or low >= len(codes):
+        return item.decode_all(own)
+    decoded = {code: item.decode(code) for code in set(own)}
+    return list(map(decoded.__getitem__, own))
 
 
 def instance(kind: type, attributes: dict[str, Value]) -> Record:

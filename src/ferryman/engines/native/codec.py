@@ -8,7 +8,7 @@ from ferryman.stores.lists import Width, word_bits
 
 
 class Codec:
-    """Its methods compile."""
+    """Its methods for one state compile."""
 
     def __init__(
         self, samples: Sequence[Any], key: Callable[[Any], Any] | None, generosity: int
@@ -31,6 +31,11 @@ class Codec:
 
     def decode(self, node: int) -> Any:
         return self.states.decode(node >> self.shift & (1 << self.states.bits) - 1)
+
+    def decode_all(self, nodes: Sequence[int]) -> list[Any]:
+        if self.key is not None:
+            nodes = [node >> self.shift & (1 << self.states.bits) - 1 for node in nodes]
+        return self.states.shape.decode_all(nodes)
 
     def find(self, state: Any) -> int:
         """The key bits of the node that equals a state, or -1."""

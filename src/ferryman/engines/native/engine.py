@@ -31,6 +31,8 @@ from ferryman.stores.packed import Outgrown, PackedStorage
 
 RETAILOR_AFTER = 400_000  # states expanded
 DECODED_BETWEEN_CHECKS = 1 << 14
+WORTH_A_SWEEP = 1_000_000  # successors, which take about as long as compiling one
+FIRST_BUDGET = 64
 MANY_STARTS = 500  # more than this repay compiling the loop that takes them in
 
 
@@ -50,6 +52,7 @@ class NativeEngine(Engine):
 
     def __init__(self, task: Task, watch: Watch, program: Program, large: bool) -> None:
         super().__init__(task, watch)
+        self._budget = FIRST_BUDGET
         self.program = program
         self.codec = program.codec
         self.routines = routines_of(task)
@@ -63,7 +66,7 @@ class NativeEngine(Engine):
         self.may_retailor = False
         self.keeps_memory = False  # whether the answer holds on to the stores
         self._sweepers: dict[int, Sweeper] = {}
-        self._sweeping = False
+        self._sweeping = self._sweeps_allowed = False
         self._last_expanded = task.last_expanded
         self.crew = Crew(watch.options.thread_count(), self.heap)
 
@@ -105,12 +108,11 @@ class NativeEngine(Engine):
             raise Misfits([state]) from None
 
     def states_of(self, nodes: Iterable[int]) -> list[Any]:
-        decode = self.codec.states.decode if self.codec.key is None else self.codec.decode
         states: list[Any] = []
         for some in batched(nodes, DECODED_BETWEEN_CHECKS, strict=False):
             if states:
                 self.watch.check()
-            states += map(decode, some)
+            states += self.codec.decode_all(some)
         return states
 
     def table(self, search: Any) -> Any:
@@ -139,9 +141,15 @@ class NativeEngine(Engine):
         self.storage.expect_growth()
         self.audit()
         search = freeze(search, structure)
+        self._sweeps_allowed = False
+        if self._sweeping or self.program.sweeps:
+            self._allow_sweeps(search)
+        return search
+
+    def _allow_sweeps(self, search: Any) -> None:
+        self._sweeps_allowed = True
         for side in _layered(search):
             side.wide = WIDE_LAYER
-        return search
 
     def audit(self) -> list[Any]:
         """Check the routines on the samples, and list what makes a few of those escape."""
@@ -160,6 +168,8 @@ class NativeEngine(Engine):
 
     def step(self, search: Any, budget: int) -> int:
         self.task.last_expanded = self._last_expanded
+        if search.transitions > WORTH_A_SWEEP and not self._sweeps_allowed:
+            self._allow_sweeps(search)
         if self._sweeping:
             outcome = self._sweep(search, budget)
         else:
@@ -199,6 +209,7 @@ class NativeEngine(Engine):
             return Lane(self.heap, self.expander(backward), seen, goals)
 
         self._sweepers[turn] = Sweeper(self.heap, structure, make_lane)
+        self.program.sweeps = True
 
     def between_slices(self, search: Search) -> None:
         self.watch.check()

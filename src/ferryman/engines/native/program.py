@@ -33,6 +33,7 @@ class Program:
         self.branches = branches
         self.ranks = True  # until a state shows that the samples only looked like permutations
         self.searches = 0
+        self.sweeps = False  # whether a search has had the kernel for wide layers compiled
         self.shared = False  # whether the layout may owe its size to other searches
         self._compiled: dict[bytes, Compiled] = {}
         self._refused: dict[bytes, NotCompilable] = {}

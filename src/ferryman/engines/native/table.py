@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import batched
 from typing import Any
 
 from ferryman.engines.native.codec import Codec
@@ -16,6 +17,7 @@ from ferryman.stores.hashed import HashMap
 from ferryman.stores.heap import UNRANKED, Heap
 
 SPARSEST = 32  # bytes for each state reached, beyond which a hash map is smaller
+DECODED_AT_ONCE = 1024
 SLICE = 1 << 19
 SCANS_BEFORE_INDEXING = 200
 
@@ -38,13 +40,16 @@ class PackedTable(Table):
         return int(cost) if self.whole else cost
 
     def items(self) -> Iterator[tuple[Any, float]]:
+        for some in batched(self._nodes_and_costs(), DECODED_AT_ONCE, strict=False):
+            nodes, costs = zip(*some, strict=True)
+            states = self.codec.decode_all(nodes)
+            yield from zip(states, map(int, costs) if self.whole else costs, strict=True)
+
+    def _nodes_and_costs(self) -> Iterator[tuple[int, float]]:
         if self.search is not None:
-            for node, cost in self.search.reached_costs():
-                yield self.codec.decode(node), int(cost) if self.whole else cost
-        else:
-            for cost in range(int(self.extremes[0]) + 1):
-                for node in self.costs.nodes_with(cost):
-                    yield self.codec.decode(node), cost
+            return self.search.reached_costs()  # type: ignore[no-any-return]
+        costs = range(int(self.extremes[0]) + 1)
+        return ((node, cost) for cost in costs for node in self.costs.nodes_with(cost))
 
     def farthest(self) -> tuple[float, int, list[Any]]:
         return self.extremes
