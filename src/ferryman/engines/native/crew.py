@@ -10,7 +10,8 @@ from ferryman.compiler.intrinsics import call, fetch_add
 from ferryman.stores.heap import Heap
 
 SCHED_YIELD = ctypes.cast(ctypes.CDLL(None).sched_yield, ctypes.c_void_p).value or 0
-SECONDS_ALONE = 0.002  # a search that is over by then starts no threads
+SECONDS_ALONE = 0.0004  # a search that is over by then starts no threads
+SECONDS_TO_JUDGE = 0.002
 LINE = 128  # counters this far apart share no cache line
 
 
@@ -41,7 +42,7 @@ class Crew:
         self._seconds += seconds
         # Threads that share cores with others mostly wait for each other's turns.
         cores = (process_time() - used) / seconds
-        if seconds > SECONDS_ALONE and cores < 0.65 * len(lanes) > 1:
+        if seconds > SECONDS_TO_JUDGE and cores < 0.65 * len(lanes) > 1:
             self._cores, self._crowded_until = max(int(cores), 1), self._seconds + 6 * seconds
 
 
