@@ -10,8 +10,9 @@ from ferryman.stores.hashed import PLACE_BITS, mixed
 from ferryman.stores.heap import Heap
 from ferryman.stores.lists import Numbers, Records
 
-# A run's record: priority, tie, and its first entry (on the heap) or its last (in the cache).
-TIE, ENTRY, RUN_BYTES = 8, 16, 24
+# A run's record: its first entry (on the heap) or its last (in the cache), tie and priority.
+# Floats that are not negative order as their bits do, so records compare as whole numbers.
+TIE, PRIORITY, RUN_BYTES = 8, 16, 24
 RUN_BITS = 8 * RUN_BYTES
 CACHE_BITS = 12
 END = 0  # the link of a run's last entry: entry 0 follows no other
@@ -22,8 +23,8 @@ class RunQueue:
     def __init__(self, heap: Heap) -> None:
         self.links = Numbers(heap, 32)  # by entry number: the next in its run
         self.runs = Records(heap, RUN_BYTES)
-        self.moving = heap.allocate((RUN_BYTES << CACHE_BITS) + RUN_BYTES).address
-        self.cache = self.moving + RUN_BYTES
+        self.scratch = heap.allocate((RUN_BYTES << CACHE_BITS) + RUN_BYTES).address
+        self.cache = self.scratch + RUN_BYTES
         self.length = 0
 
     def __len__(self) -> int:
@@ -36,63 +37,50 @@ class RunQueue:
         self.links[number] = END
         self.links.length += 1
         self.length += 1
-        store_float(self.moving, float(priority))
-        store_float(self.moving + TIE, float(tie))
-        rank = load(self.moving, 128)
+        store_float(self.scratch, abs(float(tie)))
+        store_float(self.scratch + 8, abs(float(priority)))
+        rank = load(self.scratch, 64) | load(self.scratch + 8, 64) << 64
         cached = self.cache + RUN_BYTES * (mixed(rank, 2) >> PLACE_BITS - CACHE_BITS)
-        last = load(cached + ENTRY, 32) - 1
-        if last >= 0 and load(cached, 128) == rank and self.links[last] != TAKEN:
+        last = load(cached, 32) - 1
+        if last >= 0 and load(cached + TIE, 128) == rank and self.links[last] != TAKEN:
             self.links[last] = number
         else:
-            store(cached, 128, rank)
-            store(self.moving + ENTRY, 64, number)
+            store(cached + TIE, 128, rank)
             self.runs.length += 1
-            self.rise(self.runs.length - 1)
-        store(cached + ENTRY, 32, number + 1)
+            self.rise(rank << 64 | number & TAKEN, self.runs.length - 1)
+        store(cached, 32, number + 1)
 
     def peek(self) -> int:
-        return load(self.runs.address + ENTRY, 32)
+        return load(self.runs.address, 32)
 
     def take(self) -> tuple[float, float, int]:
-        number = self.peek()
-        item = load_float(self.runs.address), load_float(self.runs.address + TIE), number
+        number, top = self.peek(), self.runs.address
+        item = load_float(top + PRIORITY), load_float(top + TIE), number
         following = self.links[number]
         self.length -= 1
         if following == END:
             self.links[number] = TAKEN
             self.runs.length -= 1
-            store(self.moving, RUN_BITS, load(self.runs.at(self.runs.length), RUN_BITS))
-            self.sink()
+            self.rise(self.run(self.runs.length), self.sunken_hole())
         else:
-            store(self.runs.address + ENTRY, 64, following)
+            store(top, 64, following)
         return item
 
-    def rise(self, hole: int) -> None:
-        """Put the moving run in the hole, or above it."""
-        while hole and _precedes(self.moving, self.runs.at(hole - 1 >> 1)):
-            self.fill(hole, self.runs.at(hole - 1 >> 1))
+    def run(self, place: int) -> int:
+        return load(self.runs.at(place), RUN_BITS)
+
+    def rise(self, run: int, hole: int) -> None:
+        """Put a run in the hole, or above it."""
+        while hole and run < (parent := self.run(hole - 1 >> 1)):
+            store(self.runs.at(hole), RUN_BITS, parent)
             hole = hole - 1 >> 1
-        self.fill(hole, self.moving)
+        store(self.runs.at(hole), RUN_BITS, run)
 
-    def sink(self) -> None:
-        """Put the moving run at the top, or below it."""
-        hole, runs = 0, self.runs
-        while (child := 2 * hole + 1) < runs.length:
-            if child + 1 < runs.length and _precedes(runs.at(child + 1), runs.at(child)):
-                child += 1
-            if _precedes(self.moving, runs.at(child)):
-                break
-            self.fill(hole, runs.at(child))
+    def sunken_hole(self) -> int:
+        """Move a hole from the top to the bottom, which takes no branch that is hard to predict."""
+        hole, length = 0, self.runs.length
+        while (child := 2 * hole + 1) < length:
+            child += (self.run(child + 1) < self.run(child)) & (child + 1 < length)
+            store(self.runs.at(hole), RUN_BITS, self.run(child))
             hole = child
-        self.fill(hole, self.moving)
-
-    def fill(self, hole: int, run: int) -> None:
-        store(self.runs.at(hole), RUN_BITS, load(run, RUN_BITS))
-
-
-def _precedes(one: int, other: int) -> bool:
-    if load_float(one) != load_float(other):
-        return load_float(one) < load_float(other)
-    if load_float(one + TIE) != load_float(other + TIE):
-        return load_float(one + TIE) < load_float(other + TIE)
-    return load(one + ENTRY, 32) < load(other + ENTRY, 32)
+        return hole
