@@ -79,7 +79,7 @@ def test_an_index_numbers_its_states_and_refuses_others(states, kind):
 
 @pytest.mark.parametrize("array_at_first", [True, False])
 def test_costs_move_to_an_array_where_states_are_dense(monkeypatch, array_at_first):
-    monkeypatch.setattr(packed, "WORTH_A_RESTART", 0)
+    monkeypatch.setitem(packed.WORTH_A_RESTART, FloatMap, 0)
     monkeypatch.setitem(packed.FIRST_ARRAY_SIZE, False, array_at_first << 22)
     walk = grid(250).neighbors
     problem = Problem(start=(0, 0), edges=lambda p: [(q, q[0] * q[1] % 3 / 2) for q in walk(p)])
@@ -210,3 +210,24 @@ def test_explain_names_the_fields_and_the_store():
     assert (explanation.compiles, explanation.bits, len(explanation.fields)) == (True, 44, 11)
     assert "39,916,800" in explanation.store
     assert "state[10]" in str(explanation)
+
+
+def test_an_array_stays_when_its_layout_widens():
+    problem = Problem(start=0, edges=lambda n: [(n + 1, 2)] * (n < 300_000))
+    table = ferryman.reachable(problem)
+    assert isinstance(table._table.costs, FloatMap)
+    assert (len(table), table[300_000]) == (300_001, 600_000)
+
+
+def test_scattered_states_leave_a_sparse_store_for_a_hash_table(monkeypatch):
+    verdicts, is_scattered = [], packed.PackedStorage.is_scattered
+
+    def watched(*arguments):
+        verdicts.append(is_scattered(*arguments))
+        return verdicts[-1]
+
+    monkeypatch.setattr(packed.PackedStorage, "is_scattered", watched)
+    monkeypatch.setitem(packed.FIRST_BITMAP_SIZE, False, 1 << 30)
+    diagonal = Problem(start=(0, 0), neighbors=lambda p: [(p[0] + 1, p[1] + 1)] * (p[0] < 130_000))
+    assert ferryman.explore(diagonal, engine="native").states == 130_001
+    assert verdicts.count(True) == 1

@@ -321,9 +321,14 @@ def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
         raise refusal("state", f"needs over {MOST_STATE_BITS:,} bits", "Keep less in it")
     # Slack is free while it costs neither another word nor the chance of a bit for each code.
     free = DENSE_BITS if tight.bits <= DENSE_BITS - 3 else -(-tight.bits // WORD) * WORD
-    for slack in (3 + 3 * generosity, 1 + generosity) if tightest.saw_growth else ():
+    # After a misfit room matters more, so it is taken even where it is not free.
+    most = MOST_STATE_BITS if generosity else free
+    tries = [(3 + 3 * generosity, most), (1 + generosity, most)]
+    if generosity == 1 and free == DENSE_BITS:
+        tries = [(6, free), (4, free), *tries]
+    for slack, bits in tries if tightest.saw_growth else ():
         roomy = Inference(generosity, slack).shape(samples, "state")
-        if roomy.bits <= free or (generosity and roomy.bits <= MOST_STATE_BITS):
+        if roomy.bits <= bits:
             tight = roomy
             break
     return piled(tight, samples, generosity) if tight.bits > WORD else tight

@@ -13,7 +13,7 @@ class Dense:
     def __init__(self, heap: Heap, index: Index, size: int, sparse: bool = False) -> None:
         """A `sparse` store takes its pages only as it comes to use them."""
         heap.check(0 if sparse else size)
-        self._block = heap.allocate(size)
+        self._block = heap.allocate(size, sparse)
         for start in range(0, 0 if sparse else size, 1 << 26):
             self._block.populate(start, 1 << 26)
             heap.check(0)
@@ -21,6 +21,9 @@ class Dense:
         self.index = index
         self.address = self._block.address
         self.alarm = heap.alarm
+
+    def touched(self) -> int:
+        return self._block.touched()
 
     def place(self, node: int) -> int:
         """The node's rank. One that has none shows that the index was a wrong guess."""
@@ -32,8 +35,8 @@ class Dense:
 
 
 class BitSet(Dense):
-    def __init__(self, heap: Heap, index: Index) -> None:
-        super().__init__(heap, index, index.size // 8 + 1)
+    def __init__(self, heap: Heap, index: Index, sparse: bool = False) -> None:
+        super().__init__(heap, index, index.size // 8 + 1, sparse)
         self.count = 0
 
     def __len__(self) -> int:
@@ -72,8 +75,8 @@ class BitSet(Dense):
 class FloatMap(Dense):
     """From nodes to costs. Each is stored negated, so that even 0 differs from untouched memory."""
 
-    def __init__(self, heap: Heap, index: Index) -> None:
-        super().__init__(heap, index, 8 * index.size, sparse=index.size > 1 << 20)
+    def __init__(self, heap: Heap, index: Index, sparse: bool = False) -> None:
+        super().__init__(heap, index, 8 * index.size, sparse or index.size > 1 << 20)
         self.count = 0
 
     def __len__(self) -> int:

@@ -21,8 +21,9 @@ _HUGE_PAGES_FROM = 4 << 20
 class Block:
     """Zeroed memory, which costs nothing until it is touched."""
 
-    def __init__(self, size: int) -> None:
-        self.memory = _mapped(size)
+    def __init__(self, size: int, sparse: bool = False) -> None:
+        """Little of a `sparse` block will be touched, so it may be larger than the machine."""
+        self.memory = _mapped(size, mmap.MAP_NORESERVE if sparse and _LINUX else 0)
 
     def __len__(self) -> int:
         return len(self.memory)
@@ -51,14 +52,21 @@ class Block:
             with suppress(OSError):
                 self.memory.madvise(_POPULATE_WRITE, start - start % mmap.PAGESIZE, size)
 
+    def touched(self) -> int:
+        """The bytes in the pages that have been read or written."""
+        pages = bytearray(-(-len(self) // mmap.PAGESIZE))
+        marks = ctypes.byref(ctypes.c_char.from_buffer(pages))
+        ctypes.CDLL(None).mincore(ctypes.c_void_p(self.address), ctypes.c_size_t(len(self)), marks)
+        return (len(pages) - pages.count(0)) * mmap.PAGESIZE
+
     def discard(self, size: int) -> None:
         """Give back the pages that lie wholly within the first so many bytes."""
         self.memory.madvise(mmap.MADV_DONTNEED, 0, size - size % mmap.PAGESIZE)
 
 
-def _mapped(size: int) -> mmap.mmap:
+def _mapped(size: int, flags: int = 0) -> mmap.mmap:
     try:
-        return mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE)
+        return mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE | flags)
     except OSError, OverflowError:
         raise MemoryError from None
 
@@ -75,8 +83,8 @@ class Heap:
         self._blocks: list[Block] = []
         self._services: list[Service] = []
 
-    def allocate(self, size: int) -> Block:
-        self._blocks.append(block := Block(size))
+    def allocate(self, size: int, sparse: bool = False) -> Block:
+        self._blocks.append(block := Block(size, sparse))
         return block
 
     def block_at(self, address: int) -> Block:

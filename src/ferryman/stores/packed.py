@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ferryman.stores.dense import BitSet, FloatMap
+from ferryman.stores.dense import BitSet, Dense, FloatMap
 from ferryman.stores.hashed import HashMap, HashSet, HashTable
 from ferryman.stores.heap import Heap
 from ferryman.stores.indexes import Index
@@ -16,8 +16,12 @@ FIRST_SLOT_BITS = {False: 13, True: 18}
 FIRST_BITMAP_SIZE = {False: 1 << 21, True: 1 << 26}
 FIRST_ARRAY_SIZE = {False: 0, True: 1 << 22}
 
-WORTH_A_RESTART = 1 << 26  # bytes of hash table
-LARGEST_ARRAY = 1 << 28  # only the pages touched take memory
+WORTH_A_RESTART = {BitSet: 1 << 26, FloatMap: 1 << 25}  # bytes of hash table
+# Only the pages touched take memory, and where states are like the cells of a grid those are few.
+LARGEST_SPARSE: dict[type, int] = {BitSet: 1 << 36, FloatMap: 1 << 33}
+# For each state: a few times what a hash table takes.
+MOST_SPARSE_BYTES: dict[type, int] = {BitSet: 24, FloatMap: 80}
+SPARSE_ALLOWANCE = 1 << 25  # bytes
 COSTS_IN_A_PAGE = 512
 DENSE_ENOUGH = 0.2  # the share of a page in use at which an array is as small as a hash table
 
@@ -25,8 +29,13 @@ DENSE_ENOUGH = 0.2  # the share of a page in use at which an array is as small a
 class Outgrown(Exception):
     """A hash table has become so large that a dense store of this kind would serve better."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: type, sparse: bool) -> None:
         self.kind = kind
+        self.sparse = sparse
+
+
+class Scattered(Exception):
+    """The states are too far apart for a sparse store."""
 
 
 class PackedStorage:
@@ -38,6 +47,9 @@ class PackedStorage:
         self.slot_bits = FIRST_SLOT_BITS[large]
         sizes = {BitSet: FIRST_BITMAP_SIZE[large], FloatMap: FIRST_ARRAY_SIZE[large]}
         self.dense: set[type] = {kind for kind in sizes if index and index.size <= sizes[kind]}
+        self.sparse: set[type] = set()  # kinds to be dense all the same, though they are vast
+        self.may_be_sparse = True
+        self._sparse_stores: list[Dense] = []
         self._hashed: HashTable | None = None
 
     def cost(self, value: float) -> float:
@@ -59,14 +71,14 @@ class PackedStorage:
         return Parents(self.heap)
 
     def node_set(self) -> BitSet | HashTable:
-        if self.index is not None and BitSet in self.dense:
-            return BitSet(self.heap, self.index)
+        if (bitmap := self._dense_store(BitSet)) is not None:
+            return bitmap
         self._hashed = HashSet(self.heap, self.width, 0, self.slot_bits, self._consider_bitmap)
         return self._hashed
 
     def node_map(self) -> FloatMap | HashTable:
-        if self.index is not None and FloatMap in self.dense:
-            return FloatMap(self.heap, self.index)
+        if (array := self._dense_store(FloatMap)) is not None:
+            return array
         self._hashed = HashMap(self.heap, self.width, 8, self.slot_bits, self._consider_array)
         return self._hashed
 
@@ -81,19 +93,41 @@ class PackedStorage:
         if self.large and self._hashed is not None:
             self._hashed.mover()
 
+    def is_scattered(self, states: int, allowance: float = SPARSE_ALLOWANCE) -> bool:
+        """Whether sparse stores have taken far more memory than hash tables would have."""
+        stores = self._sparse_stores
+        fair = states * sum(MOST_SPARSE_BYTES[kind] for kind in set(map(type, stores)))
+        return sum(store.touched() for store in stores) > fair + allowance
+
+    def _dense_store[S: (BitSet, FloatMap)](self, kind: type[S]) -> S | None:
+        if self.index is not None and kind in self.dense:
+            return kind(self.heap, self.index)
+        if self.index is None or kind not in self.sparse or not self._has_addresses_for(kind):
+            return None
+        try:
+            store = kind(self.heap, self.index, sparse=True)
+        except MemoryError:  # the system limits addresses too
+            raise Scattered from None
+        self._sparse_stores.append(store)
+        return store
+
+    def _has_addresses_for(self, kind: type) -> bool:
+        return bool(self.may_be_sparse and self.index and self.index.size <= LARGEST_SPARSE[kind])
+
     def _consider_bitmap(self, table: HashTable, table_bytes: int) -> None:
         if self.index is None or self.index.size // 8 > 1.5 * table_bytes:
             return
-        if self.index.size <= FIRST_BITMAP_SIZE[True] or table_bytes >= WORTH_A_RESTART:
-            raise Outgrown(BitSet)
+        if self.index.size <= FIRST_BITMAP_SIZE[True] or table_bytes >= WORTH_A_RESTART[BitSet]:
+            raise Outgrown(BitSet, sparse=False)
 
     def _consider_array(self, table: HashTable, table_bytes: int) -> None:
         """See how full the pages of an array would be, by looking for some nodes' page-mates."""
         index = self.index
-        if index is None or index.size > LARGEST_ARRAY or table_bytes < WORTH_A_RESTART:
+        worthwhile = table_bytes >= WORTH_A_RESTART[FloatMap]
+        if index is None or not worthwhile or not self._has_addresses_for(FloatMap):
             return
         ranks = [index.rank(key) for key in islice(table.keys(), 128)]
         mates = [rank ^ (1 + 73 * turn) % COSTS_IN_A_PAGE for turn, rank in enumerate(ranks)]
         present = sum(0 <= mate < index.size and index.code_at(mate) in table for mate in mates)
         if present >= DENSE_ENOUGH * len(mates):
-            raise Outgrown(FloatMap)
+            raise Outgrown(FloatMap, sparse=True)

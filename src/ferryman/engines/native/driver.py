@@ -15,10 +15,10 @@ from ferryman.engines.native.program import (
 from ferryman.engines.native.routines import Misfits
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
-from ferryman.errors import NotCompilable
+from ferryman.errors import LimitReached, NotCompilable
 from ferryman.problem import brief
 from ferryman.stores.freezing import compiling
-from ferryman.stores.packed import Outgrown
+from ferryman.stores.packed import Outgrown, Scattered
 
 __all__ = ["is_ready", "perform_natively"]
 
@@ -39,12 +39,15 @@ def perform_natively[T](
     # What `auto` had to compile for is large. What it had ready, or the user sent here, may not be.
     large = watch.options.engine == "auto" and not program.searches
     program.searches += 1
-    outgrown: set[type] = set()
+    dense: set[type] = set()  # the kinds of store to have, beyond those that the engine would
+    sparse: set[type] = set()
     widenings = 0
     while True:
         engine = NativeEngine(task, watch, program, large)
-        engine.storage.dense |= outgrown
-        engine.may_retailor = program.shared and not widenings and not outgrown
+        storage = engine.storage
+        storage.dense |= dense
+        storage.sparse, storage.may_be_sparse = sparse, program.may_be_sparse
+        engine.may_retailor = program.shared and not (widenings or dense or sparse)
         try:
             answer = job(engine)
             engine.check_escapes()
@@ -61,16 +64,25 @@ def perform_natively[T](
             watch.searches.clear()
             with compiling:
                 program = widened(task, program, states, max_depth)
-            program.searches, outgrown = 1, set()
+            # A wider layout only spaces the same states out.
+            program.searches, dense, sparse = 1, set(), storage.dense | sparse
         except Retailored as better:
             watch.searches.clear()
-            program, large, outgrown = better.program, True, set()
+            program, large, dense, sparse = better.program, True, set(), set()
         except Unranked:
             watch.searches.clear()
-            program.ranks, outgrown = False, set()
+            program.ranks, dense, sparse = False, set(), set()
         except Outgrown as table:
             watch.searches.clear()
-            outgrown.add(table.kind)
+            (sparse if table.sparse else dense).add(table.kind)
+        except Scattered:
+            watch.searches.clear()
+            program.may_be_sparse = False
+        except LimitReached:
+            if watch.tripped != "max_memory" or not storage.is_scattered(watch.stats().states, 0):
+                raise
+            watch.searches.clear()
+            program.may_be_sparse, watch.tripped = False, None
         except NotCompilable:
             watch.searches.clear()
             raise

@@ -6,6 +6,7 @@ from typing import Any
 
 from ferryman.compiler.intrinsics import load
 from ferryman.compiler.layouts import Misfit
+from ferryman.engines import memory
 from ferryman.engines.engine import Engine
 from ferryman.engines.native.crew import Crew
 from ferryman.engines.native.escapes import Escapes
@@ -22,12 +23,12 @@ from ferryman.engines.native.sweep import THIN, WIDE_LAYER, Lane, Sweeper
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.errors import LimitReached, NotCompilable
-from ferryman.search.base import AT_DEPTH, EXACT, RUNNING, UNLIMITED, WIDE, Search
+from ferryman.search.base import AT_DEPTH, EXACT, INFINITY, RUNNING, UNLIMITED, WIDE, Search
 from ferryman.search.bidirectional import Bidirectional
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.stores.freezing import compiling, freeze, kernel, structure_of
 from ferryman.stores.heap import UNRANKED, Heap
-from ferryman.stores.packed import Outgrown, PackedStorage
+from ferryman.stores.packed import Outgrown, PackedStorage, Scattered
 
 RETAILOR_AFTER = 400_000  # states expanded
 DECODED_BETWEEN_CHECKS = 1 << 14
@@ -63,6 +64,7 @@ class NativeEngine(Engine):
         self.heap = Heap(watch.check)
         self.storage = PackedStorage(self.heap, self.codec.width, index, large)
         self.escapes = Escapes(self.codec)
+        self._room_at_next_look = INFINITY
         self.may_retailor = False
         self.keeps_memory = False  # whether the answer holds on to the stores
         self._sweepers: dict[int, Sweeper] = {}
@@ -213,6 +215,8 @@ class NativeEngine(Engine):
 
     def between_slices(self, search: Search) -> None:
         self.watch.check()
+        if self.storage.sparse and self.watch.memory_room < self._room_at_next_look:
+            self._check_scatter()
         self.escapes.spot_check(self.check_escapes)
         if self.may_retailor and search.expanded > RETAILOR_AFTER:
             self.may_retailor = False
@@ -222,6 +226,13 @@ class NativeEngine(Engine):
                 raise Retailored(own)
         if self.escapes.counts and self.watch.options.engine == "auto":
             self.escapes.check_rate(sum(each.expanded for each in self.watch.searches))
+
+    def _check_scatter(self) -> None:
+        """Counting pages is slow, so do it only as the process grows."""
+        watch = self.watch
+        if self.storage.is_scattered(sum(search.held() for search in watch.searches)):
+            raise Scattered
+        self._room_at_next_look = watch.memory_room - memory.resident() // 4
 
     def check_escapes(self) -> None:
         """Code that the compiler could not follow might have changed what it took for constant."""

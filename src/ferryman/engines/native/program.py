@@ -32,6 +32,7 @@ class Program:
         self.generosity = generosity
         self.branches = branches
         self.ranks = True  # until a state shows that the samples only looked like permutations
+        self.may_be_sparse = True  # until a search finds its states too far apart
         self.searches = 0
         self.sweeps = False  # whether a search has had the kernel for wide layers compiled
         self.shared = False  # whether the layout may owe its size to other searches
@@ -181,6 +182,7 @@ def widened(task: Task, program: Program, misfits: list[Any], max_depth: int) ->
     generosity = 0 if program.searches > 1 else program.generosity + 1
     wider = lay_out(task, program.samples, misfits, sampler, generosity)
     wider.branches, wider.shared = program.branches, program.shared
+    wider.may_be_sparse = program.may_be_sparse
     return _keep(task, wider)
 
 

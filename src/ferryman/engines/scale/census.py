@@ -15,7 +15,7 @@ from ferryman.stores.two_bit import STRIPE_BITS
 def frugal_census(engine: NativeEngine, search: Any) -> Search:
     """Two bits a state if the log is about to rival that, and else a window on the log."""
     index = engine.storage.index
-    if index is not None and isinstance(search.seen, BitSet) and engine.codec.key is None:
+    if index is not None and BitSet in engine.storage.dense and engine.codec.key is None:
         longest = max(index.size // 16, roomy_bytes(engine)) // search.nodes.STRIDE
         # A log is faster, so it stays if it could never be large.
         if index.size > 4 * longest and _run_until_long(engine, search, longest, index):
