@@ -30,7 +30,10 @@ def load(path, source):
 
 def check_surprises(moves, states, foreseen):
     """Results that their layout did not foresee escape, and are never packed as something else."""
-    native = Native(moves, states, foreseen)
+    try:
+        native = Native(moves, states, foreseen)
+    except NotCompilable:  # no path is left that could give a result that fits
+        return
     for state in states:
         if isinstance(got := native(state), list):
             assert Counter(got) == Counter(moves(state)), state

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 
 class Escape(Exception):
@@ -50,8 +50,13 @@ def call(address: int, *arguments: int) -> int:
     return int(prototype(address)(*arguments))
 
 
-def any_order[T](items: Iterable[T]) -> Iterable[T]:
-    """Promise that the loop over these items means the same in any order."""
+def any_order[T](items: Iterable[T], refused: Any = ()) -> Iterable[T]:
+    """Promise that the loop over these items means the same in any order.
+
+    A collection of the `refused` types escapes.
+    """
+    if isinstance(items, refused):
+        escape()
     return items
 
 

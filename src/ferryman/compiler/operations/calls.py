@@ -165,7 +165,8 @@ def call_library(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> 
         if table := tabulate.attempt(apply, Const(thing), names, *values, limit=limit):
             return lists.thawed(table) if thing in purity.FRESH_RESULTS else table
     if implementation:
-        return call_object(implementation, arguments, keywords)
+        sources = arguments[registry.SOURCES.get(thing, slice(0))]
+        return iteration.opened(lambda: call_object(implementation, arguments, keywords), sources)
     name = getattr(thing, "__qualname__", type(thing).__name__)
     if purity.is_pure_library(thing):
         given = " and ".join(map(describe, values)) or "nothing"

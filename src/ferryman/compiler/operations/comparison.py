@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from .. import conforming, flow, sharing
-from ..context import fail
+from ..context import fail, guard
 from ..equality import compares_by_fields
 from ..obstacles import Forbidden
 from ..prelude import sequences as prelude
@@ -74,6 +74,19 @@ def equal(a: Value, b: Value) -> Int:
     return operators.truth(compare(operator.eq, a, b))
 
 
+def require_reflexive(item: Value) -> None:
+    """Containers find an object by its identity too, which shows if it does not equal itself."""
+    inside = iteration.peek(item)
+    if isinstance(inside, Const | Choice):
+        doubtful = any(isinstance(t, float | complex) and t != t for t in things_of(inside))
+    else:
+        doubtful = any(kind in (float, complex) for kind in attributes.kinds_of(item))
+    for part in inside.items if isinstance(inside, Record) and inside.names is None else ():
+        require_reflexive(part)
+    if doubtful or attributes.has_own(item, "__eq__"):
+        guard(equal(item, item), "This does not equal itself.")
+
+
 def same_contents(a: Value, b: Value) -> Int:
     if isinstance(a, Choice) and isinstance(b, Const | Choice):
         if a.kind is b.kind and all(t == t and type(t).__hash__ for t in a.table.things):
@@ -97,7 +110,8 @@ def same_contents(a: Value, b: Value) -> Int:
     if length.known and other.known and (length.lo != other.lo or length.lo <= 16):
         result = length.equals(other)
         for i in range(length.lo if length.lo == other.lo else 0):
-            result &= equal(sequences.item_at(a, literal(i)), sequences.item_at(b, literal(i)))
+            require_reflexive(own := sequences.item_at(a, literal(i)))
+            result &= equal(own, sequences.item_at(b, literal(i)))
         return result
     return numbers.integer(calls.call(Const(prelude.same_items), [a, b]))
 
@@ -143,6 +157,7 @@ def position(items: Value, item: Value) -> Int:
     """Where an item first stands in a sequence, or -1."""
     if items.kind is None:
         return numbers.integer(flow.by_kind(position, items, item))
+    require_reflexive(item)
     inside = sharing.contents(items)
     if isinstance(inside, Record) and all(isinstance(x, Const) for x in inside.items):
         if inside.names is None and len(inside.items) > 2:
@@ -165,6 +180,7 @@ def contains(items: Value, item: Value) -> Int:
         return numbers.integer(result)
     if items.kind is None:
         return numbers.integer(flow.by_kind(contains, items, item))
+    require_reflexive(item)
     if method := attributes.special(items, "__contains__"):
         return operators.truth(calls.call(method, [items, item]))
     if sets.is_set(items):

@@ -1,6 +1,6 @@
 """Looping over any iterable: the loop's body is a function that emits one turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Sequence, ValuesView
 
 from .. import arena, flow, loops, order, sharing
 from ..context import context, fail, guard
@@ -14,9 +14,10 @@ from ..shapes.heap import Heap
 from ..shapes.integer import Int, literal
 from ..shapes.record import Record
 from ..shapes.references import Body, Generator, Reference
-from . import attributes, building, calls, lists, numbers, sequences, sets, tabulate
+from . import attributes, building, calls, lists, numbers, operators, sequences, sets, tabulate
 
 UNROLL_RECORDS = 4  # times the usual budget, where the items are already in registers
+HASHED = set, dict, KeysView, ValuesView, ItemsView  # which must keep their size once opened
 
 
 def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
@@ -40,6 +41,34 @@ def each(items: Value, body: Body, budget: int = UNROLL_BUDGET) -> None:
         each_in_any_order(items, inside, body)
     else:
         each_position(items, lambda index: body(sequences.item_at(items, index)), budget)
+
+
+def opened(make: Callable[[], Value], sources: Sequence[Value]) -> Value:
+    """A lazy iterator, with what Python does to its sources as soon as it is made."""
+
+    def require_iterable(source: Value) -> None:
+        if source.kind is None:
+            flow.in_each_case(source, require_iterable)
+        elif not (hasattr(source.kind, "__iter__") or hasattr(source.kind, "__getitem__")):
+            fail(f"{describe(source).capitalize()} cannot be looped over.")
+
+    for source in sources:
+        if not all(hasattr(kind, "__iter__") for kind in attributes.kinds_of(source)):
+            require_iterable(source)
+    hashed = [
+        s for s in sources if s.kind and issubclass(s.kind, HASHED) and not operators.is_symbolic(s)
+    ]
+    sizes = [sequences.length(source) for source in hashed]
+    made = make()
+    if not hashed:
+        return made
+
+    def run(body: Body) -> None:
+        for source, size in zip(hashed, sizes, strict=True):
+            guard(sequences.length(source).equals(size), "This changes size while looped over.")
+        each(made, body)
+
+    return Generator(run)
 
 
 def peek(items: Value) -> Value:

@@ -106,8 +106,10 @@ def truth(value: Value) -> Int:
         return numbers.integer(tabulate.table_of(bool, value))
     if value.kind is None:
         return numbers.integer(flow.split(value, truth))
-    if method := attributes.special(value, "__bool__") or attributes.special(value, "__len__"):
+    if method := attributes.special(value, "__bool__"):
         return truth(calls.call(method, [value]))
+    if attributes.special(value, "__len__"):
+        return sequences.length(value).truth()
     if isinstance(value, Float):
         return value.compare("une", float_literal(0.0))
     if value.kind is complex:

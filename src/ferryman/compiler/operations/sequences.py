@@ -1,6 +1,7 @@
 """Reading sequences of any form."""
 
 import operator
+import sys
 from array import array
 from collections import deque
 from collections.abc import Sequence
@@ -50,7 +51,8 @@ def length(value: Value) -> Int:
     if value.kind is None:
         return numbers.integer(flow.split(value, length))
     if value.kind is not range and (method := attributes.special(value, "__len__")):
-        return numbers.integer(calls.call(method, [value]))
+        size = numbers.integer(calls.call(method, [value]))
+        return size.checked(0, sys.maxsize, "This is not a length.") if context.checked else size
     inside = sharing.contents(value)
     if sets.is_set(inside):
         inside = sets.normalised(inside)

@@ -84,6 +84,8 @@ def check_hashable(item: Value) -> None:
     if isinstance(item, Record) and item.names is None:
         for part in item.items:
             check_hashable(part)
+    else:
+        comparison.require_reflexive(item)
 
 
 def normalised(inside: Value) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from typing import Any
 
 from ..intrinsics import any_order, escape
-from . import native, strings
+from . import lists, native, strings
 from .registry import MISSING, implements, methods_of, takes_starred
 
 
@@ -219,7 +219,7 @@ def in_order(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
             if not key:
                 native.require_total_order(item, True)
             made.append(item)
-    made.sort(key=key, reverse=reverse)
+    lists.sort_in_place(made, key, reverse)
     return made
 
 

@@ -169,7 +169,7 @@ class Dict:
     def __eq__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict) or len(self) != len(other):
             return False
-        return all(key in other and other[key] == value for key, value in entries(self))
+        return all(key in other and same(other[key], value) for key, value in entries(self))
 
     def keys(self: Any) -> Any:
         return native.make(KEYS, mapping=self)
@@ -179,6 +179,11 @@ class Dict:
 
     def items(self: Any) -> Any:
         return native.make(ITEMS, mapping=self)
+
+
+def same(one: Any, other: Any) -> Any:
+    native.require_reflexive(one)
+    return one == other
 
 
 def entries(mapping: Any) -> Any:
@@ -198,7 +203,7 @@ class View:
     def __contains__(self: Any, item: Any) -> Any:
         if native.is_constant(self):
             return item in native.table_of(tuple, self)
-        return item in self.mapping if type(self) is KEYS else any(own == item for own in self)
+        return item in self.mapping if type(self) is KEYS else any(same(own, item) for own in self)
 
     def __len__(self: Any) -> Any:
         return len(native.table_of(tuple, self)) if native.is_constant(self) else len(self.mapping)

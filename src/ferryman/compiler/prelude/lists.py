@@ -75,18 +75,30 @@ class Resizable:
 @methods_of(list)
 class List:
     def sort(self: Any, *, key: Any = None, reverse: Any = False) -> None:
-        """Insertion sort: stable, and the quickest for lists as short as states'."""
-        keys = [key(item) for item in self] if key else self
-        for end in range(1, len(self)):
-            for i in range(end, 0, -1):
-                before, after = native.at(keys, i - 1), native.at(keys, i)
-                native.require_total_order(after, False)
-                native.require_total_order(before, False)
-                if not (before < after if reverse else after < before):
-                    break
-                keys[i - 1], keys[i] = after, before
-                if key:
-                    self[i - 1], self[i] = self[i], self[i - 1]
+        if not key:
+            sort_in_place(self, key, reverse)
+            return
+        items = list(self)
+        self.clear()  # as the key sees it in Python
+        sort_in_place(items, key, reverse)
+        if self:
+            raise ValueError
+        native.assign(self, items)
+
+
+def sort_in_place(items: Any, key: Any, reverse: Any) -> None:
+    """Insertion sort: stable, and the quickest for lists as short as states'."""
+    keys = [key(item) for item in items] if key else items
+    for end in range(1, len(items)):
+        for i in range(end, 0, -1):
+            before, after = native.at(keys, i - 1), native.at(keys, i)
+            native.require_total_order(after, False)
+            native.require_total_order(before, False)
+            if not (before < after if reverse else after < before):
+                break
+            keys[i - 1], keys[i] = after, before
+            if key:
+                items[i - 1], items[i] = items[i], items[i - 1]
 
 
 def set_slice(items: Any, where: Any, new: Any) -> None:

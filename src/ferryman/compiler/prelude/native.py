@@ -32,6 +32,7 @@ from ..shapes.references import Body, Generator, Reference
 from .registry import implements, primitive
 
 FEW_KEYS = 64
+NOTHING = Const(())
 
 
 def constant(value: Value) -> Any:
@@ -285,6 +286,12 @@ def check_hashable(item: Value) -> Value:
 
 
 @primitive
+def require_reflexive(item: Value) -> Value:
+    comparison.require_reflexive(item)
+    return NONE
+
+
+@primitive
 def changing(value: Value) -> Value:
     """Refuse to go on with a constant."""
     if isinstance(value, Const | Choice):
@@ -406,7 +413,15 @@ def replaced(value: Value, **changes: Value) -> Value:
 
 @implements(intrinsics.any_order)
 @primitive
-def any_order(items: Value) -> Value:
+def any_order(items: Value, refused: Value = NOTHING) -> Value:
+    def check(case: Value) -> None:
+        if case.kind is None:
+            flow.in_each_case(case, check)
+        elif issubclass(case.kind, constant(refused)):
+            fail("This is not the kind of collection that is wanted.")
+
+    if any(issubclass(kind, constant(refused)) for kind in attributes.kinds_of(items)):
+        check(items)
     vouched = order.Vouched()
 
     def run(body: Body) -> None:

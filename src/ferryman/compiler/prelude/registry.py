@@ -1,5 +1,6 @@
 """Which function of the prelude stands in for which of Python's."""
 
+import itertools as it
 import os
 from collections.abc import Callable
 from types import FunctionType
@@ -15,6 +16,16 @@ PRIMITIVES: set[Any] = set()
 STARRED: dict[Any, Any] = {}
 READ_AHEAD: set[Any] = set()
 NEVER_FOLDED: set[Any] = set()
+
+# The arguments that each lazy iterator loops over.
+SOURCES: dict[Any, slice] = {
+    **dict.fromkeys([zip, it.zip_longest, it.product, it.compress], slice(None)),
+    **dict.fromkeys([map, filter, it.starmap, it.filterfalse], slice(1, None)),
+    **dict.fromkeys([it.takewhile, it.dropwhile], slice(1, None)),
+    **dict.fromkeys([iter, enumerate, reversed, it.islice, it.cycle, it.groupby], slice(1)),
+    **dict.fromkeys([it.accumulate, it.pairwise, it.batched, it.permutations], slice(1)),
+    **dict.fromkeys([it.combinations, it.combinations_with_replacement], slice(1)),
+}
 
 # What the prelude reads from a local dict, and how Python gets the same from a constant one.
 INSIDES: dict[str, Callable[[Any], Any]] = {

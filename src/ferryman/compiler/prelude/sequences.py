@@ -24,6 +24,7 @@ class Sequence:
 
     def count(self: Any, item: Any) -> Any:
         check_sought(self, item)
+        native.require_reflexive(item)
         total = 0
         for own in self:
             total += own == item
@@ -62,8 +63,9 @@ def yields(items: Any, item: Any) -> bool:
 def same_items(a: Any, b: Any) -> bool:
     if len(a) != len(b):
         return False
-    for i in native.positions(a):  # noqa: SIM110
-        if native.at(a, i) != b[i]:
+    for i in native.positions(a):
+        native.require_reflexive(own := native.at(a, i))
+        if own != b[i]:
             return False
     return True
 
@@ -71,6 +73,7 @@ def same_items(a: Any, b: Any) -> bool:
 def in_dictionary_order(compare: Any, a: Any, b: Any) -> Any:
     for i in range(min(len(a), len(b))):
         x, y = native.at(a, i), native.at(b, i)
+        native.require_reflexive(x)
         if x != y:
             return compare(x, y)
     return compare(len(a), len(b))

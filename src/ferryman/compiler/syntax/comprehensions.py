@@ -4,8 +4,8 @@ import ast
 from typing import Any
 
 from .. import flow
-from ..context import context, fail
-from ..operations import calls, iteration, numbers, sets
+from ..context import context
+from ..operations import calls, iteration, sets
 from ..prelude import dicts
 from ..shapes.base import Const, Value
 from ..shapes.record import Record
@@ -13,11 +13,17 @@ from ..shapes.references import Body, Generator
 from . import expressions, frames, statements
 
 
-def generator(outer: frames.Frame, node: Any) -> Value:
+def lazy_generator(frame: frames.Frame, node: ast.GeneratorExp) -> Value:
+    first = expressions.evaluate(frame, node.generators[0].iter)
+    return iteration.opened(lambda: generator_over(frame, node, first), [first])
+
+
+def generator(frame: frames.Frame, node: Any) -> Value:
+    return generator_over(frame, node, expressions.evaluate(frame, node.generators[0].iter))
+
+
+def generator_over(outer: frames.Frame, node: Any, first: Value) -> Value:
     clauses: list[ast.comprehension] = node.generators
-    first = expressions.evaluate(outer, clauses[0].iter)
-    if numbers.is_number(first) and not hasattr(first.kind, "__iter__"):
-        fail("A number cannot be looped over.")
     frame = frames.Frame(outer.routine.inner(node), outer.function, outer)
     finished_with = frame.routine.walruses - outer.live_after
 

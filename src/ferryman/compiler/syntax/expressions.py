@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from .. import flow, intrinsics
+from .. import flow, intrinsics, sharing
 from ..obstacles import Unsupported
 from ..operations import (
     attributes,
@@ -70,12 +70,13 @@ def evaluate(frame: frames.Frame, node: ast.expr) -> Value:
 class InAnyOrder:
     """A use of an iterable that allows a list to be consumed as it is built."""
 
-    def __init__(self, use: Body) -> None:
+    def __init__(self, use: Body, more: list[Value]) -> None:
         self.use = use
+        self.more = more
         self.in_any_order = True
 
     def __call__(self, items: Value) -> None:
-        self.use(calls.call(Const(intrinsics.any_order), [items]))
+        self.use(calls.call(Const(intrinsics.any_order), [items, *self.more]))
 
 
 def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
@@ -84,7 +85,8 @@ def evaluate_into(frame: frames.Frame, node: ast.expr, use: Body) -> None:
     if isinstance(node, ast.Call):
         callee = evaluate(frame, node.func)
         if isinstance(callee, Const) and callee.thing is intrinsics.any_order:
-            evaluate_into(frame, node.args[0], InAnyOrder(use))
+            more = [evaluate(frame, argument) for argument in node.args[1:]]
+            evaluate_into(frame, node.args[0], InAnyOrder(use, more))
         else:
             calls.call_into(*prepared(frame, node, callee), use)
     elif isinstance(node, ast.IfExp):
@@ -233,7 +235,13 @@ def prepared(
         if not isinstance(argument, ast.Starred):
             arguments.append(evaluate(frame, argument))
             continue
-        items = iteration.collected(evaluate(frame, argument.value))
+        source = evaluate(frame, argument.value)
+        may_change = not issubclass(source.kind or list, sharing.IMMUTABLE)
+        if len(node.args) == 1 and may_change and any(map(calls_out, node.keywords)):
+            raise Unsupported(
+                "Python unpacks this only after working out the keywords.", "Unpack a tuple"
+            )
+        items = iteration.collected(source)
         if sequences.length(items).known:
             arguments += iteration.spread(items)
         else:
@@ -250,6 +258,11 @@ def prepared(
                 raise Unsupported("The names of these arguments are not known while compiling.")
             keywords[key.thing] = sequences.item(value, key)
     return callee, arguments, keywords
+
+
+def calls_out(keyword: ast.keyword) -> bool:
+    nodes = () if isinstance(keyword.value, ast.Lambda) else ast.walk(keyword.value)
+    return any(isinstance(node, ast.Call) for node in nodes)
 
 
 def call(frame: frames.Frame, node: ast.Call) -> Value:
@@ -328,7 +341,7 @@ HANDLERS: dict[type, Callable[[frames.Frame, Any], Value]] = {
     ast.Dict: dictionary,
     ast.DictComp: lambda frame, node: comprehensions.dict_comprehension(frame, node),
     ast.FormattedValue: formatted_value,
-    ast.GeneratorExp: lambda frame, node: comprehensions.generator(frame, node),
+    ast.GeneratorExp: lambda frame, node: comprehensions.lazy_generator(frame, node),
     ast.IfExp: lambda frame, node: either(frame, node, lambda arm: evaluate(frame, arm)),
     ast.JoinedStr: lambda frame, node: text.interpolated([evaluate(frame, n) for n in node.values]),
     ast.Lambda: closure,

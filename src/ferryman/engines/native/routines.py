@@ -5,7 +5,7 @@ code was not sure, and the interpreter answers for that node instead.
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
@@ -101,6 +101,7 @@ class Expansion(Routine):
 
     def glue(self, codec: Codec) -> Callable[..., Any]:
         function, form, bits = self.function, self.moves.form, codec.bits
+        refused = Mapping if form == "neighbors" else ()
         if form == "edges":
             edges = function
             function = lambda state: items(edges(state))  # noqa: E731
@@ -108,7 +109,7 @@ class Expansion(Routine):
         def expand(cell: int, children: int, costs: int, room: int) -> int:
             children, costs, room = children & ADDRESS, costs & ADDRESS, room & ROOM
             count = 0
-            for move in any_order(function(codec.decode(load(cell, bits)))):
+            for move in any_order(function(codec.decode(load(cell, bits))), refused):
                 if count >= room:
                     escape()
                 if form == "neighbors":

@@ -1,0 +1,161 @@
+"""Corners of the language, where compiled code must still give Python's answer or escape."""
+
+import itertools
+import math
+
+import pytest
+from harness import escapes_of
+
+import ferryman
+
+PAIRS = list(itertools.product(range(-3, 4), repeat=2))
+NANS = [math.nan, 1.0]
+
+
+def maps_a_number(pair):
+    map(abs, pair[0] if pair[1] > 0 else pair)
+    yield 1
+
+
+def zips_a_number(pair):
+    zip(pair, pair[0] or pair, strict=False)
+    yield 1
+
+
+def enumerates_a_number(pair):
+    enumerate(pair[0] or pair)
+    yield 1
+
+
+def filters_a_number(pair):
+    filter(None, pair[0] or pair)
+    yield 1
+
+
+def generates_from_a_number(pair):
+    (n for n in pair[0] or pair)
+    yield 1
+
+
+def grows_a_set_under_a_generator(pair):
+    members = set(pair)
+    doubles = (2 * n for n in members)
+    members.add(2)
+    yield sum(doubles)
+
+
+class Sized:
+    def __init__(self, size):
+        self.size = size
+
+    def __len__(self):
+        return self.size
+
+
+def has_a_negative_length(pair):
+    yield len(Sized(pair[0]))
+
+
+def is_true_with_a_negative_length(pair):
+    yield bool(Sized(pair[0]))
+
+
+def zips_a_late_error(pair):
+    count = 0
+    try:
+        for _ in zip((1 // n for n in (1, pair[0])), (n for n in (1, 2)), strict=False):
+            count += 1
+    except ZeroDivisionError:
+        pass
+    yield count
+
+
+def total(*numbers, last):
+    return sum(numbers) * 10 + last
+
+
+def pops_after_spreading(pair):
+    items = list(pair)
+    yield total(*items, last=items.pop())
+
+
+def reads_the_list_being_sorted(pair):
+    items = list(pair)
+    items.sort(key=lambda n: n * (len(items) - 1))
+    yield tuple(items)
+
+
+def finds_a_nan(pair):
+    yield NANS[pair[0] % 2] in NANS
+
+
+class Never:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return False
+
+
+def finds_itself(pair):
+    own = Never(pair[0])
+    yield own in [own]
+
+
+def grows_a_dict_under_a_map(pair):
+    table = dict.fromkeys(pair)
+    sizes = map(abs, table)
+    table[2] = None
+    yield sum(sizes)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(maps_a_number, zips_a_number, enumerates_a_number, filters_a_number),
+        *(generates_from_a_number, grows_a_set_under_a_generator, grows_a_dict_under_a_map),
+        *(has_a_negative_length, is_true_with_a_negative_length, zips_a_late_error),
+        *(reads_the_list_being_sorted, finds_a_nan),
+    ],
+)
+def test_agrees_or_escapes(function):
+    assert len(escapes_of(function, PAIRS)) < len(PAIRS)
+
+
+@pytest.mark.parametrize(
+    "compare",
+    [
+        lambda x, y: x in [y],
+        lambda x, y: x in {y},
+        lambda x, y: x in {0: y}.values(),
+        lambda x, y: (x,) == (y,),
+        lambda x, y: {0: x} == {0: y},
+        lambda x, y: [x, y].count(x),
+        lambda x, y: len({x, y}),
+        lambda x, y: len(dict.fromkeys([x, y])),
+    ],
+)
+def test_containers_find_a_nan_by_its_identity(compare):
+    def outcomes(pair):
+        x = pair[0] * math.inf
+        yield compare(x, x if pair[1] else 0.5)
+
+    assert 0 < len(escapes_of(outcomes, PAIRS)) < len(PAIRS)
+
+
+def test_an_object_is_found_by_its_identity():
+    assert len(escapes_of(finds_itself, PAIRS)) == len(PAIRS)
+
+
+def test_a_lone_starred_list_is_unpacked_after_the_keywords():
+    with pytest.raises(ferryman.NotCompilable, match="after working out the keywords"):
+        escapes_of(pops_after_spreading, PAIRS)
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_a_mapping_from_neighbors_is_refused_however_late(engine):
+    def neighbors(n):
+        return {n + 1: 5} if n == 30_000 else [n + 1] * (n < 40_000)
+
+    with pytest.raises(ferryman.ProblemError, match="edges"):
+        ferryman.explore(ferryman.Problem(start=0, neighbors=neighbors), engine=engine)
