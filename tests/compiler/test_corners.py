@@ -143,6 +143,17 @@ def test_containers_find_a_nan_by_its_identity(compare):
     assert 0 < len(escapes_of(outcomes, PAIRS)) < len(PAIRS)
 
 
+def test_members_that_differ_only_in_their_inner_types_stay_in_the_interpreter():
+    def neighbors(state):
+        n, _ = state
+        return [(n + 1, frozenset({(n % 2 == 0 or 1, 1), (n % 5, 2)}))] * (n < 80_000)
+
+    problem = ferryman.Problem(start=(0, frozenset()), neighbors=neighbors)
+    census = ferryman.explore(problem)
+    assert (census.states, census.stats.engine) == (80_001, "python")
+    assert "different types" in census.stats.fallback
+
+
 def test_an_object_is_found_by_its_identity():
     assert len(escapes_of(finds_itself, PAIRS)) == len(PAIRS)
 

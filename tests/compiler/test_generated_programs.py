@@ -15,6 +15,7 @@ from program_dialects import DIALECTS, write_dialect
 from program_generator import write_program
 from program_states import SHAPES
 
+from ferryman.compiler.layouts import Misfit
 from ferryman.errors import NotCompilable
 
 FUZZ = int(os.environ.get("FERRYMAN_FUZZ") or 0)
@@ -66,7 +67,7 @@ def test_generated_programs_agree_with_cpython(tmp_path):
         tally["answered"] += len(answers)
         try:
             tally["escaped"] += len(escapes_of(moves, shape.states))
-        except NotCompilable:
+        except NotCompilable, Misfit:  # the second, where equal results differ in type
             tally["escaped"] += len(answers)
             return
         if random.random() < 0.3:

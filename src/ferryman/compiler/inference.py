@@ -10,7 +10,7 @@ from ..errors import NotCompilable
 from .equality import compares_by_fields, has_own_equality
 from .shapes.base import Value
 from .shapes.bitset import MOST_MEMBERS, BitSet
-from .shapes.choice import Choice, Table
+from .shapes.choice import Choice, Table, same_types
 from .shapes.floating import EXACT, Float
 from .shapes.integer import Int, literal
 from .shapes.packed import Packed
@@ -157,7 +157,9 @@ class Inference:
         met = list(chain.from_iterable(things))
         members = list(dict.fromkeys(met))
         if members:
-            if len({type(member) for member in met}) > len({type(member) for member in members}):
+            first = dict(zip(members, members, strict=True))
+            mixed = not all(same_types(m, first[m]) for m in met[:: len(met) // 300 | 1])
+            if mixed or len(set(map(type, met))) > len(set(map(type, members))):
                 raise refusal(name, "holds equal members of different types", "Stick to one type")
             early = set(met[: (len(met) + 1) // 2])
             rarest = min(Counter(met).values())
@@ -174,7 +176,10 @@ class Inference:
     def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
         """Fill the gaps between numbers, or tuples of numbers and names, if that adds few."""
         shape = Inference(0, min(self.generosity // 2, 1)).shape(members, name)
-        axes = shape.items if isinstance(shape, Record) else [shape]
+        axes = list(shape.items) if isinstance(shape, Record) else [shape]
+        for n, axis in enumerate(axes):
+            if axis.kind is str and issubclass(shape.kind, tuple):
+                axes[n] = Choice(in_order(list({member[n] for member in members})))
         if not all(isinstance(axis, Int | Choice) for axis in axes):
             return members
         size = 1

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from itertools import filterfalse
 from time import thread_time
 from typing import Any
 
@@ -13,6 +14,7 @@ from ferryman.engines.native.routines import Estimation, Expansion, GoalTest, Ro
 from ferryman.engines.native.sampling import Sampler
 from ferryman.engines.task import Task
 from ferryman.errors import NotCompilable
+from ferryman.problem import brief
 from ferryman.stores.indexes import CHEAP_ENOUGH, LARGEST, Index, choose_index
 
 KEPT = 16  # programs, and routines of each
@@ -43,7 +45,7 @@ class Program:
 
     def spread(self, count: int) -> list[Any]:
         """A few samples, from near to far."""
-        return self.samples[:: len(self.samples) // count + 1]
+        return list(filter(self.codec.fits, self.samples[:: len(self.samples) // count + 1]))
 
     def index(self, compact: bool = False) -> Index | None:
         kind = (self.ranks, compact)
@@ -187,6 +189,18 @@ def widened(task: Task, program: Program, misfits: list[Any], max_depth: int) ->
 
 
 def lay_out(
+    task: Task, known: list[Any], origins: list[Any], sampler: Sampler | None, generosity: int
+) -> Program:
+    program = _from_samples(task, known, origins, sampler, generosity)
+    for state in filterfalse(program.codec.fits, origins[:AUDITED_STATES]):
+        raise NotCompilable(
+            f"Part of the state {brief(state)} equals a value of another type that other states "
+            'hold. Stick to one type there, or pass engine="python".'
+        )
+    return program
+
+
+def _from_samples(
     task: Task, known: list[Any], origins: list[Any], sampler: Sampler | None, generosity: int
 ) -> Program:
     key = task.problem.state_key
