@@ -8,26 +8,23 @@ from typing import Any
 
 from ..errors import NotCompilable
 from .equality import compares_by_fields, has_own_equality
+from .evidence import FEW_SYMBOLS, SELDOM, are_alike, are_symbols, holds_a_list_twice, is_growing
+from .piling import WORD, piled
 from .shapes.base import Value
 from .shapes.bitset import MOST_MEMBERS, BitSet
 from .shapes.choice import Choice, Table, same_types
 from .shapes.floating import EXACT, Float
-from .shapes.integer import Int, literal
+from .shapes.integer import Int
 from .shapes.packed import Packed
-from .shapes.piles import Piles
 from .shapes.record import Record, attributes_of, comparable, instance
 from .shapes.union import Union
 
 MOST_STATE_BITS = 4096
 MOST_DEPTH = 12
-FEW_SYMBOLS = 64
 LONG_TUPLE = 4  # from here, items of one type are taken for a row of like things
 VALUE_MODULES = "numpy", "datetime", "decimal"  # their few values are tabulated
 MOST_FLAGS = 1023
-SELDOM = 50
 DENSE_BITS = 30
-MOST_UNPACKED_BITS = 1024
-WORD = 64
 
 
 class Inference:
@@ -228,72 +225,9 @@ def refusal(name: str, fault: str, advice: str) -> NotCompilable:
     return NotCompilable(f'`{name}` {fault}. {advice}, or pass engine="python".')
 
 
-def is_growing(sizes: Sequence[int]) -> bool:
-    """A true bound is met early and often."""
-    most = max(sizes)
-    return most > max(sizes[: (len(sizes) + 1) // 2]) or sizes.count(most) * SELDOM < len(sizes)
-
-
-def piled(shape: Value, things: Sequence[Any], generosity: int) -> Value:
-    """The shape, with `Piles` wherever rows only pass items around and that saves much room."""
-    if isinstance(shape, Record) and shape.kind is not complex and shape.items:
-        if len({item.key for item in shape.items}) > 1 or shape.names is not None:
-            rows = things if shape.names is None else [attributes_of(t).values() for t in things]
-            if not any(isinstance(item, Record | Packed) for item in shape.items):
-                return shape
-            columns = zip(shape.items, zip(*rows, strict=True), strict=True)
-            return shape.with_parts([piled(*column, generosity) for column in columns])
-        row, length = shape.items[0], literal(len(shape.items))
-    elif isinstance(shape, Packed):
-        row, length = shape.item, shape.length
-    else:
-        return shape
-    if not isinstance(row, Packed) or row.length.known or shape.bits <= WORD:
-        return shape
-    totals = [sum(map(len, thing)) for thing in things]
-    if is_growing(totals):
-        return shape
-    items, heights = max(totals), list(map(len, chain.from_iterable(things)))
-    tallest, most_rows = min(row.length.hi, items), length.hi
-    # The total bounds what the samples only hint at.
-    if items * items * row.step <= MOST_UNPACKED_BITS:
-        tallest = items if generosity or is_growing(heights) else tallest
-        most_rows = items if min(heights) > 0 and not length.known else most_rows
-    piles = Piles(
-        shape.kind,
-        Packed(row.kind, row.item, Int("", 0, tallest)),
-        Int("", length.lo, most_rows),
-        items,
-    )
-    return piles if 2 * piles.bits <= shape.bits else shape
-
-
 def is_symbol(kind: Any) -> bool:
     """Whether its instances are equal only to themselves."""
     return kind is type(None) or kind.__eq__ is object.__eq__
-
-
-def are_symbols(texts: Sequence[str]) -> bool:
-    """Names recur; strings that are boards or codes keep being new."""
-    distinct = set(texts)
-    settled = len(set(texts[: len(texts) // 2])) == len(distinct)
-    recur = settled and len(distinct) <= 4 * FEW_SYMBOLS and 8 * len(distinct) <= len(texts)
-    return recur or all(len(text) == 1 for text in distinct)
-
-
-def outline(thing: Any) -> Any:
-    if type(thing) is tuple:
-        return tuple(set(map(type, thing)) - {type(None)})
-    return type(thing)
-
-
-def are_alike(columns: Sequence[Sequence[Any]]) -> bool:
-    """Whether the places of a tuple hold one sort of thing, apart from None and empty tuples."""
-    outlines = {outline(t) for column in columns for t in (*column[:4], *column[-4:])}
-    if len(outlines - {type(None), ()}) > 1:
-        return False
-    fixed = [{len(t) for t in column if type(t) is tuple} for column in columns]
-    return any(len(sizes) != 1 for sizes in fixed) or all(sizes == fixed[0] for sizes in fixed)
 
 
 def in_order(things: Sequence[Any]) -> Table:
@@ -303,18 +237,6 @@ def in_order(things: Sequence[Any]) -> Table:
     except TypeError:
         plain = all(" at 0x" not in repr(thing) for thing in things)
         return Table(sorted(things, key=repr) if plain else things)
-
-
-def holds_a_list_twice(state: Any) -> bool:
-    pending, seen = [state], set()
-    for thing in pending:
-        if type(thing) is list:
-            if id(thing) in seen:
-                return True
-            seen.add(id(thing))
-        if isinstance(thing, list | tuple | dict) and len(pending) < MOST_STATE_BITS:
-            pending += thing.values() if isinstance(thing, dict) else thing
-    return False
 
 
 def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
