@@ -8,7 +8,7 @@ from . import arena, flow, joining, loops, sharing
 from .context import context, fail, guard
 from .equality import has_own_equality
 from .obstacles import Unsupported
-from .operations import lookup, numbers, sequences, sets, tabulate
+from .operations import building, lookup, numbers, sequences, sets, tabulate
 from .shapes.base import LOST, Const, Misfit, Text, Value, blank, describe
 from .shapes.bits import splice
 from .shapes.bitset import BitSet
@@ -19,6 +19,7 @@ from .shapes.integer import FALSE, Int, literal
 from .shapes.packed import Packed
 from .shapes.piles import Piles
 from .shapes.record import Record, attributes_of, comparable
+from .shapes.roster import Roster
 from .shapes.union import Union
 
 MISFIT = "A state falls outside the layout inferred so far."
@@ -38,6 +39,20 @@ def misfit() -> NoReturn:
 
 def pack(shape: Value, value: Value) -> Int:
     return shape.pack(conform(shape, value))
+
+
+def unpack(shape: Value, code: Int) -> Value:
+    """The value that a layout's code stands for, in shapes that compiled code can work on."""
+
+    def usable(value: Value) -> Value:
+        if isinstance(value, Roster):
+            site = context.site, value.key
+            return arena.filled(arena.shape(value.kind, [], site), value.row)
+        if isinstance(value, Record):
+            return value.with_parts([usable(item) for item in value.items])
+        return value
+
+    return usable(shape.unpack(code))
 
 
 def find(shape: Value, value: Value, then: Callable[[Int], Int] = lambda code: code) -> Int:
@@ -77,6 +92,8 @@ def conform(shape: Value, value: Value) -> Value:
             return into_record(shape, value)
         case Piles():
             return into_piles(shape, value)
+        case Roster():
+            return into_roster(shape, value)
         case Heap():
             return arena.copied(shape, value)
     if isinstance(value, Const | Choice):
@@ -246,6 +263,20 @@ def into_piles(shape: Piles, value: Value) -> Piles:
     if length.known:
         return shape.with_parts([reduce(push, map(literal, range(length.lo)), literal(0))])
     return shape.with_parts([accumulate(shape.word, length, push)])
+
+
+def into_roster(shape: Roster, value: Value) -> Roster:
+    members, row = sets.normalised(value), shape.row
+    if not isinstance(members, Heap):
+        members = building.in_arena(members.kind, members)
+    length = sets.listed_count(members)
+    require(length.within(row.length.lo, row.length.hi))
+    length = length.assume(row.length.lo, row.length.hi)
+
+    def add(word: Int, index: Int) -> Int:
+        return shape.inserted(word, pack(row.item, sets.listed_member(members, index)))
+
+    return shape.with_parts([row.changed(accumulate(row.word, length, add), length)])
 
 
 def accumulate(shape: Int, turns: Int, update: Callable[[Int, Int], Int]) -> Int:

@@ -22,6 +22,16 @@ def are_symbols(texts: Sequence[str]) -> bool:
     return recur or all(len(text) == 1 for text in distinct)
 
 
+def are_only_items(tuples: Sequence[Any]) -> bool:
+    """Whether tuples of one type can be taken apart and rebuilt as plain ones can."""
+    kind = type(tuples[0])
+    readers = "__len__", "__iter__", "__getitem__"
+    if any(getattr(kind, name) is not getattr(tuple, name) for name in readers):
+        return False
+    is_structseq = hasattr(kind, "n_sequence_fields")
+    return not is_structseq and not (kind.__dictoffset__ and any(map(vars, tuples)))
+
+
 def outline(thing: Any) -> Any:
     if type(thing) is tuple:
         return tuple(set(map(type, thing)) - {type(None)})

@@ -1,14 +1,23 @@
 """Inferring the shape of states from samples, with room for what is still growing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from enum import Enum
 from itertools import chain, product
 from typing import Any
 
 from ..errors import NotCompilable
 from .equality import compares_by_fields, has_own_equality
-from .evidence import FEW_SYMBOLS, SELDOM, are_alike, are_symbols, holds_a_list_twice, is_growing
+from .evidence import (
+    FEW_SYMBOLS,
+    SELDOM,
+    are_alike,
+    are_only_items,
+    are_symbols,
+    holds_a_list_twice,
+    is_growing,
+)
 from .piling import WORD, piled
 from .shapes.base import Value
 from .shapes.bitset import MOST_MEMBERS, BitSet
@@ -17,14 +26,19 @@ from .shapes.floating import EXACT, Float
 from .shapes.integer import Int
 from .shapes.packed import Packed
 from .shapes.record import Record, attributes_of, comparable, instance
+from .shapes.roster import Roster
 from .shapes.union import Union
 
 MOST_STATE_BITS = 4096
 MOST_DEPTH = 12
+SHORT, SMALL_ITEM = 16, 8  # a tuple of more items, or of items with so few bits, stays packed
 LONG_TUPLE = 4  # from here, items of one type are taken for a row of like things
 VALUE_MODULES = "numpy", "datetime", "decimal"  # their few values are tabulated
 MOST_FLAGS = 1023
 DENSE_BITS = 30
+WIDE_SET = 512  # possible members, from which listing the actual ones may be better
+MOST_LISTED = 64
+PLAINER = "Use a tuple, string or frozen dataclass"
 
 
 class Inference:
@@ -34,6 +48,16 @@ class Inference:
         self.generosity = generosity
         self.slack = slack  # extra bits for each integer that is still growing
         self.saw_growth = False
+        self.may_list_sets = True
+
+    @contextmanager
+    def enclosed(self) -> Iterator[None]:
+        """For the insides of rows and unions, which are unpacked too piecemeal for a roster."""
+        before, self.may_list_sets = self.may_list_sets, False
+        try:
+            yield
+        finally:
+            self.may_list_sets = before
 
     def shape(self, things: Sequence[Any], name: str, depth: int = 0) -> Value:
         if depth > MOST_DEPTH:
@@ -50,7 +74,8 @@ class Inference:
                     return Choice(in_order(symbols.things))
             mixture = " and ".join(kind.__name__ for kind in kinds)
             raise refusal(name, f"mixes {mixture}, which can be equal", "Stick to one type there")
-        cases = [self.of_kind(kind, own, name, depth) for kind, own in groups.items()]
+        with self.enclosed():
+            cases = [self.of_kind(kind, own, name, depth) for kind, own in groups.items()]
         small = [c for c in cases if isinstance(c, Choice) or (c.kind is bool)]
         if len(small) > 1:
             members = [case.decode(code) for case in small for code in range(case.count)]
@@ -96,8 +121,10 @@ class Inference:
             return self.mapping(kind, things, name, depth + 1)
         if kind.__module__ in VALUE_MODULES and kind.__hash__ and len(set(things)) <= MOST_MEMBERS:
             return Choice(in_order(list(set(things))))
-        plain = kind in (tuple, list, str, bytes) or hasattr(kind, "_fields")
-        if plain and not has_own_equality(kind):
+        is_row = kind in (list, str, bytes) or issubclass(kind, tuple)
+        if is_row and not has_own_equality(kind):
+            if issubclass(kind, tuple) and not are_only_items(things):
+                raise refusal(name, f"is a {kind.__name__}, which is more than its items", PLAINER)
             return self.sequence(kind, things, name, depth + 1)
         return self.record(kind, things, name, depth + 1)
 
@@ -125,28 +152,37 @@ class Inference:
         whole = all(abs(x) < EXACT and x == int(x) for x in numbers)
         return self.integer(list(map(int, numbers))) if whole else Float("")
 
-    def sequence(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+    def length(self, things: Sequence[Any]) -> Int:
         lengths = list(map(len, things))
-        shortest, longest = min(lengths), max(lengths)
-        if shortest < longest:
-            growing = is_growing(lengths)
-            self.saw_growth |= growing
-            room = (self.slack > 0) + (longest + 4) * self.generosity // 2 if growing else 0
-            item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
-            return Packed(kind, item, Int("", 0, longest + room))
-        length = Int("", longest, longest)
+        longest = max(lengths)
+        if min(lengths) == longest:
+            return Int("", longest, longest)
+        growing = is_growing(lengths)
+        self.saw_growth |= growing
+        room = (self.slack > 0) + (longest + 4) * self.generosity // 2 if growing else 0
+        return Int("", 0, longest + room)
+
+    def sequence(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
+        length = self.length(things)
+        longest = length.hi
+
+        def any_item() -> Value:
+            with nullcontext() if length.known and longest <= SHORT else self.enclosed():
+                return self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
+
+        if not length.known:
+            return Packed(kind, any_item(), length)
         names = getattr(kind, "_fields", None)
         columns = list(zip(*things, strict=True))
         if not names and longest >= (1 if kind in (str, bytes) else LONG_TUPLE):
             if kind in (str, bytes) or are_alike(columns):
-                item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
-                if item.bits <= 8 or longest > 16:
+                item = any_item()
+                if item.bits <= SMALL_ITEM or longest > SHORT:
                     return Packed(kind, item, length)
                 if not isinstance(item, Int):
                     return Record(kind, [item] * longest)
         if not names and longest > 1 and are_alike(columns) and type(columns[0][0]) is not int:
-            item = self.shape(list(chain.from_iterable(things)), f"{name}[…]", depth)
-            return Record(kind, [item] * longest)
+            return Record(kind, [any_item()] * longest)
         labels = [f"{name}.{names[i]}" if names else f"{name}[{i}]" for i in range(longest)]
         return Record(kind, [self.shape(c, n, depth) for c, n in zip(columns, labels, strict=True)])
 
@@ -158,10 +194,15 @@ class Inference:
             mixed = not all(same_types(m, first[m]) for m in met[:: len(met) // 300 | 1])
             if mixed or len(set(map(type, met))) > len(set(map(type, members))):
                 raise refusal(name, "holds equal members of different types", "Stick to one type")
-            early = set(met[: (len(met) + 1) // 2])
+            early = set().union(*things[: (len(things) + 1) // 2])
             rarest = min(Counter(met).values())
             if len(early) < len(members) or rarest * SELDOM < len(things) or self.generosity:
                 members = self.with_neighbours(members, name)
+        if len(members) > max(WORD, WIDE_SET >> self.generosity) and self.may_list_sets:
+            roster = self.roster(kind, things, name)
+            most = MOST_STATE_BITS if len(members) > MOST_MEMBERS else len(members) // 4
+            if roster and SMALL_ITEM < roster.bits <= most:
+                return roster
         if len(members) > MOST_MEMBERS:
             raise refusal(
                 name, f"draws on over {MOST_MEMBERS:,} members", "Use a sorted tuple instead"
@@ -169,6 +210,18 @@ class Inference:
         universe = in_order(members)
         universe.is_in_layout = True
         return BitSet(kind, universe)
+
+    def roster(self, kind: type, things: Sequence[Any], name: str) -> Roster | None:
+        if max(map(len, things)) > MOST_LISTED:
+            return None
+        places = in_order(list(set().union(*things))).equals  # whatever the hash seed
+        met = [member for thing in things for member in sorted(thing, key=places.__getitem__)]
+        try:
+            with self.enclosed():
+                member = self.shape(met, name)
+        except NotCompilable:  # a bit for each member needs no shape for them
+            return None
+        return Roster(kind, Packed(tuple, member, self.length(things)))
 
     def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
         """Fill the gaps between numbers, or tuples of numbers and names, if that adds few."""
@@ -204,7 +257,7 @@ class Inference:
         is_python_class = kind.__new__ is object.__new__ and hasattr(kind, "__firstlineno__")
         is_fraction = kind.__module__ == "fractions"
         if not (is_python_class or is_fraction or hasattr(kind, "__dataclass_fields__")):
-            raise refusal(name, f"is a {kind.__name__}", "Use a tuple, string or frozen dataclass")
+            raise refusal(name, f"is a {kind.__name__}", PLAINER)
         rows = [attributes_of(thing) for thing in things]
         names = tuple(rows[0])
         if any(tuple(row) != names for row in rows):

@@ -169,6 +169,8 @@ def attribute(value: Value, name: str) -> Value:
 
 def inherited(after: Any, receiver: Value, name: str) -> Value:
     """`super().name`"""
+    if name == "__new__" and isinstance(receiver, Const):
+        return Const(super(after.thing, receiver.thing).__new__)
     ancestors = receiver.kind.__mro__
     later = ancestors[ancestors.index(after.thing) + 1 :] if after.thing in ancestors else ()
     found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)

@@ -13,6 +13,8 @@ from ..obstacles import Unreachable, Unsupported, writes_outside
 from ..prelude import native, registry
 from ..shapes.base import Const, Value, describe
 from ..shapes.choice import Choice
+from ..shapes.integer import literal
+from ..shapes.record import Record
 from ..shapes.references import Body, Closure, Generator, Method
 from ..syntax import frames, inlining
 from . import attributes, instances, iteration, lists, sequences, tabulate
@@ -84,6 +86,8 @@ def is_users(thing: Any) -> bool:
 
 
 def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    if instances.makes_tuples(thing) and arguments:
+        return instances.new_tuple(thing, arguments[0], arguments[1:], keywords)
     if isinstance(thing, FunctionType) and registry.is_prelude(thing):
         if thing in registry.PRIMITIVES:
             return call_primitive(thing, arguments, keywords)
@@ -91,7 +95,7 @@ def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> V
         return cast("Value", native.undisturbed(result)) if thing in registry.READ_AHEAD else result
     if is_users(thing) or (isinstance(thing, FunctionType) and attributes.is_derived(thing)):
         return inline_or_tabulate(thing, arguments, keywords)
-    owner = getattr(thing, "__self__", None)
+    owner: Any = getattr(thing, "__self__", None)
     if isinstance(thing, MethodType) and is_users(thing.__func__):
         return call_object(thing.__func__, [Const(owner), *arguments], keywords)
     if isinstance(thing, MethodType) and not isinstance(owner, type):
@@ -101,7 +105,9 @@ def call_object(thing: Any, arguments: Sequence[Value], keywords: Keywords) -> V
     if is_bound and owner is not None and not isinstance(owner, ModuleType | type):
         return call_method(Const(owner), thing.__name__, arguments, keywords)
     if isinstance(thing, MethodType) and thing.__name__ == "_make":
-        return call_object(owner, iteration.spread(arguments[0]), {})
+        items = iteration.spread(arguments[0])
+        guard(literal(len(items) == len(owner._fields)), "These are too many items, or too few.")
+        return Record(owner, items)
     if isinstance(thing, partial):
         given = {name: Const(value) for name, value in thing.keywords.items()}
         return call_object(thing.func, [*map(Const, thing.args), *arguments], given | keywords)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from types import FunctionType
 from typing import Any
 
 from ..context import fail
@@ -9,7 +10,7 @@ from ..obstacles import Unsupported
 from ..shapes.base import Const, Value
 from ..shapes.record import Record, instance
 from ..shapes.references import Reference
-from . import attributes, calls, lookup, sequences, tabulate
+from . import attributes, building, calls, lookup, sequences, tabulate
 
 type Keywords = dict[str, Value]
 
@@ -19,22 +20,11 @@ def construct(kind: Any, arguments: Sequence[Value], keywords: Keywords) -> Valu
         return enum_member(kind, *arguments)
     if issubclass(kind, BaseException):
         fail(f"This raises {kind.__name__}.")
-    has_own_new = attributes.owns(type(kind), "__call__") or any(
-        "__new__" in vars(cls) and "_fields" not in vars(cls)
-        for cls in kind.__mro__
-        if cls not in (object, tuple)
-    )
-    if issubclass(kind, tuple) and hasattr(kind, "_fields") and not has_own_new:
-        defaults = {name: Const(thing) for name, thing in kind._field_defaults.items()}
-        given = defaults | matched(kind._fields, kind._fields, arguments, keywords)
-        if len(given) < len(kind._fields):
-            fail(f"{kind.__name__} needs more arguments.")
-        return Record(kind, [given[name] for name in kind._fields])
-    if (
-        has_own_new
-        or kind.__new__ is not object.__new__
-        or getattr(kind, "__abstractmethods__", None)
-    ):
+    is_usual = not attributes.owns(type(kind), "__call__")
+    if is_usual and issubclass(kind, tuple) and kind.__init__ is object.__init__:
+        return calls.call(Const(kind.__new__), [Const(kind), *arguments], keywords)
+    is_abstract = getattr(kind, "__abstractmethods__", None)
+    if not is_usual or is_abstract or kind.__new__ is not object.__new__:
         raise Unsupported(f"Compiled code cannot make a {kind.__name__}.", "Use a dataclass")
     made = Reference(instance(kind, {}))
     if attributes.is_generated(kind, "__init__"):
@@ -46,6 +36,26 @@ def construct(kind: Any, arguments: Sequence[Value], keywords: Keywords) -> Valu
     elif arguments or keywords:
         fail(f"{kind.__name__} takes no arguments.")
     return made
+
+
+def makes_tuples(thing: Any) -> bool:
+    """Whether this is the `__new__` of `tuple`, or one that `namedtuple` wrote."""
+    if type(thing) is not FunctionType:
+        return thing is tuple.__new__
+    return thing.__name__ == "__new__" and "_tuple_new" in thing.__globals__
+
+
+def new_tuple(maker: Any, kind: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
+    if not isinstance(kind, Const) or (maker is tuple.__new__ and keywords):
+        raise Unsupported("Compiled code cannot make this kind of tuple.")
+    if maker is tuple.__new__:
+        return building.retyped(kind.thing, calls.call(Const(tuple), arguments))
+    names = maker.__code__.co_varnames[1 : maker.__code__.co_argcount]
+    defaults = dict(zip(names[::-1], map(Const, (maker.__defaults__ or ())[::-1]), strict=False))
+    given = defaults | matched(names, names, arguments, keywords)
+    if len(given) < len(names):
+        fail(f"{kind.thing.__name__} needs more arguments.")
+    return Record(kind.thing, [given[name] for name in names])
 
 
 def enum_member(kind: Any, value: Value) -> Value:
@@ -120,4 +130,8 @@ def replaced(value: Value, changes: Keywords) -> Value:
     else:
         fail("Only dataclasses and named tuples can be replaced.")
     kept = {name: attributes.attribute(value, name) for name in names if name not in changes}
-    return construct(kind, [], kept | changes)
+    fields = kept | changes
+    if issubclass(kind, tuple):  # `_replace` passes `__new__` by
+        given = matched((), names, (), fields)
+        return Record(kind, [given[name] for name in names])
+    return construct(kind, [], fields)

@@ -88,7 +88,9 @@ def encode(layout: Value, state: Value) -> Value:
 @primitive
 def decode(layout: Value, code: Value) -> Value:
     shape = native.constant(layout).shape
-    return simplified(shape.unpack(numbers.integer(code).assume(0, bits.mask(shape.bits))))
+    return simplified(
+        conforming.unpack(shape, numbers.integer(code).assume(0, bits.mask(shape.bits)))
+    )
 
 
 @implements(Layout.find)
