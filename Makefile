@@ -28,8 +28,10 @@ $(BIN)/python:
 
 .venv/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q src  # as a plain install does
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[pddl,view,networkx,mpi]" --group dev
+	$(BIN)/python -m compileall -q src  # as a plain install does
 	touch $@ .venv/.installed
