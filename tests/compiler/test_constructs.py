@@ -507,6 +507,33 @@ def test_numpy_numbers_equal_pythons():
     check_value(lambda p: (p in walls, p[0] * 10**6 in {Fraction(0)}, int(grid[p] + 1)), PAIRS)
 
 
+@pytest.mark.parametrize("dtype", ["int8", "int64", "float32", "bool", "U1"])
+def test_elements_of_large_numpy_arrays(dtype):
+    grid = (numpy.arange(1100 * 1200).reshape(1100, 1200) % 7).astype(dtype).T
+    far = [(a * 240, b * 219) for a, b in PAIRS]
+    check_value(lambda p: (str(grid[p]), str(grid[p[0] // 2][p[1]]), str(grid[3, p[1]])), far)
+
+
+def test_dict_views_are_sets():
+    def results(row):
+        own, other = dict.fromkeys(row[:2], 1), {row[1]: 1, row[3] % 2: 2}
+        keys = own.keys()
+        made = keys | other.keys(), keys & {0, 1}, keys - STOCK.keys(), {2, 3} - keys, keys ^ other
+        equal = keys == {0, 1}, {0, 2} != keys, keys == other.keys(), own.items() <= other.items()
+        return tuple(map(frozenset, made)), equal, keys > {1}, keys.isdisjoint(row[3:])
+
+    check_value(results, ROWS)
+
+
+def test_starred_arguments_of_a_method():
+    def pushed(row):
+        items = [7]
+        items.append(*[item for item in row if item < 2 and row[0]] or [0])
+        return tuple(items)
+
+    check_value(pushed, RAGGED)
+
+
 def test_fractions():
     def results(x):
         half = max(x / 2, Fraction(-1, 3))

@@ -139,6 +139,10 @@ def into_choice(shape: Choice, value: Value) -> Value:
         if not context.on_miss and len(value.table.places) == len(value.table):
             require(value.index < len(shape.table))
             return shape.unpack(value.index)
+    if isinstance(value, Choice) and shape.table.is_plain and value.table.is_plain:
+        place = value.table.renumber(value.index, shape.table)  # as `encoded` would, but sooner
+        require(place >= 0)
+        return shape.unpack(place)
     if isinstance(value, Const | Choice):
         return shape.unpack(encoded(shape, value))
     if not context.on_miss and value.kind not in shape.table.kinds:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import Enum
-from itertools import chain, product
+from itertools import chain
 from typing import Any
 
 from ..errors import NotCompilable
@@ -18,8 +18,9 @@ from .evidence import (
     holds_a_list_twice,
     is_growing,
 )
+from .neighbours import with_neighbours
 from .piling import WORD, piled
-from .shapes.base import Value
+from .shapes.base import Value, leaves
 from .shapes.bitset import MOST_MEMBERS, BitSet
 from .shapes.choice import Choice, Table, same_types
 from .shapes.floating import EXACT, Float
@@ -113,7 +114,7 @@ class Inference:
                 kind(n) for n in range(min(flags, MOST_FLAGS) + 1) if flags and n & flags == n
             ]
             return Choice(Table([*mixtures, *kind, *things]).distinct())
-        if is_symbol(kind) or (kind is str and are_symbols(things)):
+        if is_symbol(kind) or (kind is str and are_symbols(things, self.generosity)):
             return Choice(in_order(list(dict.fromkeys(things))))
         if kind in (set, frozenset):
             return self.set(kind, things, name)
@@ -143,7 +144,7 @@ class Inference:
             self.saw_growth = True
             bits += self.slack + (bits * self.generosity // 2 if bits > 16 else 0)
         spare = (1 << bits) - 1 - (hi - lo)
-        below = spare // 2 if sinking and rising else spare if sinking else 0
+        below = spare // 2 if sinking and rising else spare - spare // 8 if sinking else 0
         # Spare codes cost nothing, except in a small field, where they spoil a dense numbering.
         above = spare - below if rising or bits > 4 or self.generosity else 0
         return Int("", lo - below, hi + above)
@@ -197,7 +198,7 @@ class Inference:
             early = set().union(*things[: (len(things) + 1) // 2])
             rarest = min(Counter(met).values())
             if len(early) < len(members) or rarest * SELDOM < len(things) or self.generosity:
-                members = self.with_neighbours(members, name)
+                members = with_neighbours(members, self.generosity)
         if len(members) > max(WORD, WIDE_SET >> self.generosity) and self.may_list_sets:
             roster = self.roster(kind, things, name)
             most = MOST_STATE_BITS if len(members) > MOST_MEMBERS else len(members) // 4
@@ -222,23 +223,6 @@ class Inference:
         except NotCompilable:  # a bit for each member needs no shape for them
             return None
         return Roster(kind, Packed(tuple, member, self.length(things)))
-
-    def with_neighbours(self, members: list[Any], name: str) -> list[Any]:
-        """Fill the gaps between numbers, or tuples of numbers and names, if that adds few."""
-        shape = Inference(0, min(self.generosity // 2, 1)).shape(members, name)
-        axes = list(shape.items) if isinstance(shape, Record) else [shape]
-        for n, axis in enumerate(axes):
-            if axis.kind is str and issubclass(shape.kind, tuple):
-                axes[n] = Choice(in_order(list({member[n] for member in members})))
-        if not all(isinstance(axis, Int | Choice) for axis in axes):
-            return members
-        size = 1
-        for axis in axes:
-            size *= axis.count
-        if size > min(max(WORD, len(members) * (2 + 2 * self.generosity)), MOST_MEMBERS):
-            return members
-        points = product(*[map(axis.decode, range(axis.count)) for axis in axes])
-        return [shape.build(p) if isinstance(shape, Record) else p[0] for p in points]
 
     def mapping(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
         """Only a state with a `state_key` can hold a dict, so the order of keys may count."""
@@ -299,6 +283,8 @@ def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
     tight = tightest.shape(samples, "state")
     if tight.bits > MOST_STATE_BITS:
         raise refusal("state", f"needs over {MOST_STATE_BITS:,} bits", "Keep less in it")
+    if len(leaves(tight)) > MOST_STATE_BITS:  # each branch of a tree needs its own register
+        raise refusal("state", "branches like a tree", "Keep a flat tuple instead")
     # Slack is free while it costs neither another word nor the chance of a bit for each code.
     free = DENSE_BITS if tight.bits <= DENSE_BITS - 3 else -(-tight.bits // WORD) * WORD
     # After a misfit room matters more, so it is taken even where it is not free.

@@ -88,6 +88,8 @@ def is_plain_argument(value: Value) -> bool:
         return all(map(is_plain_argument, value.items))
     if not isinstance(value, Const | Choice):
         return True
+    if isinstance(value, Choice) and value.table.kinds <= {*IMMUTABLE, *CONTAINERS}:
+        return True
     samples = {type(thing): thing for thing in things_of(value)}.values()
     return all(map(is_plain_thing, samples))
 

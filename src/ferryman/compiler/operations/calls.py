@@ -66,10 +66,12 @@ def with_unknown_count(callee: Value, items: Value, others: int) -> tuple[Value,
         method = getattr(callee.receiver.kind, callee.function, None)
         if method in registry.STARRED:
             return Const(registry.STARRED[method]), [items, callee.receiver]
-    target = callee.function if isinstance(callee, Method) else callee
+    target: Any = callee.function if isinstance(callee, Method) else callee
+    if isinstance(callee, Method) and isinstance(target, str):
+        target = attributes.special(callee.receiver, target) if callee.receiver.kind else target
     if isinstance(target, Closure):
         count = len(inlining.positional_names(target.routine.node.args))
-    elif isinstance(target, Const) and is_users(target.thing):
+    elif isinstance(target, Const) and has_source(target.thing):
         count = target.thing.__code__.co_argcount - isinstance(callee, Method)
     elif isinstance(thing, type) and hasattr(thing, "__match_args__"):
         count = len(thing.__match_args__)
@@ -77,6 +79,10 @@ def with_unknown_count(callee: Value, items: Value, others: int) -> tuple[Value,
         raise Unsupported("The number of arguments here is not known while compiling.")
     guard(sequences.length(items).equals(count - others), "The number of arguments varies here.")
     return callee, iteration.unpack(items, count - others)
+
+
+def has_source(thing: Any) -> bool:
+    return is_users(thing) or (registry.is_prelude(thing) and thing not in registry.PRIMITIVES)
 
 
 def is_users(thing: Any) -> bool:

@@ -77,10 +77,9 @@ def equal(a: Value, b: Value) -> Int:
 def require_reflexive(item: Value) -> None:
     """Containers find an object by its identity too, which shows if it does not equal itself."""
     inside = iteration.peek(item)
-    if isinstance(inside, Const | Choice):
+    doubtful = any(issubclass(kind, float | complex) for kind in attributes.kinds_of(item))
+    if doubtful and isinstance(inside, Const | Choice):
         doubtful = any(isinstance(t, float | complex) and t != t for t in things_of(inside))
-    else:
-        doubtful = any(kind in (float, complex) for kind in attributes.kinds_of(item))
     for part in inside.items if isinstance(inside, Record) and inside.names is None else ():
         require_reflexive(part)
     if doubtful or attributes.has_own(item, "__eq__"):

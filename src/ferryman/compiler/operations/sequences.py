@@ -21,7 +21,7 @@ from ..shapes.packed import Packed
 from ..shapes.record import Record
 from ..shapes.references import Foreign
 from ..shapes.union import Union
-from . import attributes, building, calls, foreign, numbers, operators, sets, tabulate
+from . import arrays, attributes, building, calls, foreign, numbers, operators, sets, tabulate
 
 SEQUENCES = (tuple, list, str, bytes, deque, range, bytearray, array, memoryview)
 
@@ -173,4 +173,4 @@ def item(items: Value, index: Value) -> Value:
         return item_at(items, checked_index(items, index))
     if not hasattr(items.kind, "__getitem__"):
         fail(f"{describe(items).capitalize()} cannot be indexed.")
-    return tabulate.table_of(operator.getitem, items, index)
+    return arrays.element(items, index) or tabulate.table_of(operator.getitem, items, index)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, starmap
 from math import prod
 from typing import Any
 
@@ -64,10 +65,14 @@ class Domain:
             keys = list(self.axes)
             at = keys.index((value.reg, value.lo, value.hi))
             run = prod(hi - lo + 1 for _, lo, hi in keys[at + 1 :])
-            numbers = [value.kind(n) for n in range(value.lo, value.hi + 1) for _ in range(run)]
+            numbers = list(map(value.kind, range(value.lo, value.hi + 1)))
+            numbers = [n for n in numbers for _ in range(run)] if run > 1 else numbers
             return numbers * (self.size // len(numbers))
         if isinstance(value, Choice):
-            return list(map(value.table.things.__getitem__, self.column(value.index)))
+            things, index = value.table.things, value.index
+            if index.count == self.size == len(things):
+                return list(things)
+            return list(map(things.__getitem__, self.column(index)))
         rows = zip(*map(self.column, value.parts), strict=True) if value.parts else [()] * self.size
         if isinstance(value, Packed):
             size = value.step * value.length.hi
@@ -127,16 +132,18 @@ def fill(
     failures: list[int] = []
     errors: dict[type, None] = {}
     began = time.thread_time()
-    for row in zip(*map(domain.column, values), strict=True) if values else [()]:
+    rows = zip(*map(domain.column, values), strict=True) if values else iter([()])
+    while len(results) < domain.size:
+        wanted = min(len(results) + 64, domain.size)
         try:
-            results.append(function(*row))
+            results.extend(starmap(function, islice(rows, 64)))  # it keeps those before an error
+            if len(results) < wanted:
+                raise StopIteration  # the function's own, which `extend` took for the end
         except Exception as error:
             errors[type(error)] = None
             failures.append(len(results))
             results.append(None)
-        if len(results) % 64 == 0 and is_too_slow(
-            time.thread_time() - began, len(results) / domain.size
-        ):
+        if is_too_slow(time.thread_time() - began, len(results) / domain.size):
             raise Unsupported("Working this out for every possible argument takes too long.")
     if len(failures) == len(results):
         return None, None, list(errors)

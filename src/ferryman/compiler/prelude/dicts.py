@@ -1,7 +1,7 @@
 """Dicts, as a list of keys and a list of values. A constant dict shows the same two, as tuples."""
 
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..intrinsics import any_order, escape
@@ -167,7 +167,9 @@ class Dict:
         return self
 
     def __eq__(self: Any, other: Any) -> Any:
-        if not isinstance(other, dict) or len(self) != len(other):
+        if not isinstance(other, dict):
+            return escape() if isinstance(other, Mapping) else NotImplemented
+        if len(self) != len(other):
             return False
         return all(key in other and same(other[key], value) for key, value in entries(self))
 
@@ -214,6 +216,54 @@ class View:
         else:
             for key, value in entries(self.mapping):
                 yield key if type(self) is KEYS else value if type(self) is VALUES else (key, value)
+
+
+@methods_of(KEYS, ITEMS)
+class SetLikeView:
+    def __or__(self: Any, other: Any) -> Any:
+        return set(self) | set(other)
+
+    def __and__(self: Any, other: Any) -> Any:
+        return set(self) & set(other)
+
+    def __sub__(self: Any, other: Any) -> Any:
+        return set(self) - set(other)
+
+    def __rsub__(self: Any, other: Any) -> Any:
+        return set(other) - set(self)
+
+    def __xor__(self: Any, other: Any) -> Any:
+        return set(self) ^ set(other)
+
+    def __ror__(self: Any, other: Any) -> Any:
+        return set(other) | set(self)
+
+    def __rand__(self: Any, other: Any) -> Any:
+        return set(other) & set(self)
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return set(self) == members(other)
+
+    def __le__(self: Any, other: Any) -> Any:
+        return set(self) <= members(other)
+
+    def __lt__(self: Any, other: Any) -> Any:
+        return set(self) < members(other)
+
+    def __ge__(self: Any, other: Any) -> Any:
+        return set(self) >= members(other)
+
+    def __gt__(self: Any, other: Any) -> Any:
+        return set(self) > members(other)
+
+    def isdisjoint(self: Any, other: Any) -> Any:
+        return not any(item in self for item in other)
+
+
+def members(other: Any) -> Any:
+    if not isinstance(other, set | frozenset | KEYS | ITEMS):
+        escape()
+    return set(other)
 
 
 @methods_of(defaultdict)

@@ -1,6 +1,7 @@
 """What all shapes have in common, and the values that are known while compiling."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 from numbers import Number
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -117,8 +118,7 @@ class Const(Value):
 
     @property
     def key(self) -> Hashable:
-        key: Hashable = identity(self.thing)
-        return key
+        return Const, identity(self.thing)
 
 
 class Text(Value):
@@ -137,19 +137,30 @@ class Text(Value):
 NONE = Const(None)
 UNBOUND = Value()  # in a variable, on a path that never assigned it
 LOST = Value()  # in a variable that holds different functions or generators on different paths
-ATOMS = frozenset({int, str, bool, bytes, type(None)})
+PLAIN = frozenset({int, str, bytes, type(None)})  # no two of these types have equal values
+ATOMS = PLAIN | {bool}
+SHORT_TUPLE = 8
 
 
 def identity(thing: Any) -> Any:
     """Equal only for objects that no pure code can tell apart: 1, 1.0 and True all differ."""
     kind = type(thing)
-    if kind in ATOMS:
-        return kind, thing
-    if isinstance(thing, tuple) and len(thing) <= 8:
-        return kind, *map(identity, thing)
-    if isinstance(thing, Number | range):
-        return kind, repr(thing)
-    return id(thing)
+    if kind in PLAIN:
+        return thing
+    if isinstance(thing, tuple) and len(thing) <= SHORT_TUPLE:
+        parts = tuple(map(identity, thing))
+        return parts if kind is tuple else (kind, parts)
+    return kind, repr(thing) if isinstance(thing, Number | range) else id(thing)
+
+
+def are_own_identities(things: Sequence[Any]) -> bool:
+    """Checked a level at a time, which is far quicker than finding each identity."""
+    while tuple in (kinds := set(map(type, things))) and kinds <= {tuple, *PLAIN}:
+        rows = things if len(kinds) == 1 else [t for t in things if type(t) is tuple]
+        if max(map(len, rows)) > SHORT_TUPLE:
+            return False
+        things = list(chain.from_iterable(rows))
+    return kinds <= PLAIN
 
 
 def leaves(value: Value) -> list[Leaf]:

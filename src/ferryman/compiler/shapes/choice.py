@@ -3,14 +3,18 @@
 import reprlib
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from itertools import repeat
+from math import isqrt
 from typing import Any, cast
 
 from ..context import context
 from ..obstacles import Unsupported
-from .base import ATOMS, Const, Misfit, Value, identity
+from .base import Const, Misfit, Value, are_own_identities, identity
 from .floating import Float, float_bits
 from .integer import Int, literal
 from .memory import Column
+
+LARGE_TABLE = 1 << 14
 
 
 class Table:
@@ -29,10 +33,12 @@ class Table:
         return set(map(type, self.things))
 
     @cached_property
+    def is_plain(self) -> bool:
+        return are_own_identities(self.things)
+
+    @cached_property
     def identities(self) -> list[Hashable]:
-        if self.kinds <= ATOMS:
-            return list(zip(map(type, self.things), self.things, strict=True))
-        return list(map(identity, self.things))
+        return list(self.things if self.is_plain else map(identity, self.things))
 
     @cached_property
     def key(self) -> Hashable:
@@ -41,6 +47,8 @@ class Table:
     @cached_property
     def places(self) -> dict[Hashable, int]:
         """Where each thing first stands, by identity."""
+        if self.is_plain:
+            return self.equals
         return dict(zip(reversed(self.identities), range(len(self) - 1, -1, -1), strict=True))
 
     @cached_property
@@ -53,7 +61,9 @@ class Table:
         return context.remember((self, key), make)
 
     def starts_with(self, other: Table) -> bool:
-        return self is other or self.identities[: len(other)] == other.identities
+        if self is other or len(other) > len(self):
+            return self is other
+        return self.identities[: len(other)] == other.identities
 
     def extended(self, other: Table) -> Table:
         """Old things keep their places, so that old codes stay right."""
@@ -86,20 +96,29 @@ class Table:
 
     @cached_property
     def without_repeats(self) -> Table | None:
-        if len(self.kinds) == 1 and self.kinds <= ATOMS:
+        if self.is_plain:
             things = list(dict.fromkeys(self.things))
         else:
             things = [self.things[i] for i in sorted(self.places.values())]
-        return Table(things) if len(things) < len(self) else None
+        if len(things) == len(self):
+            return None
+        table = Table(things)
+        vars(table).update(kinds=self.kinds, is_plain=self.is_plain, without_repeats=None)
+        return table
+
+    @cached_property
+    def seems_to_repeat(self) -> bool:
+        """A sample of this size will show it, if half the things of a large table are repeats."""
+        if len(self) <= LARGE_TABLE:
+            return True
+        return Table(self.things[:: isqrt(len(self)) // 8 | 1]).without_repeats is not None
 
     def renumber(self, index: Int, other: Table) -> Int:
         """The place of each thing in another table, or -1."""
         if other.starts_with(self):
             return index
-        get = other.places.get
-        return self.derive(("in", other), lambda: Column([get(k, -1) for k in self.identities]))[
-            index
-        ]
+        places = map(other.places.get, self.identities, repeat(-1))
+        return self.derive(("in", other), lambda: Column(list(places)))[index]
 
     def pick(self, index: Int) -> Value:
         """The thing at an index that is known to be in range."""
@@ -112,7 +131,7 @@ class Table:
         if self.kinds == {float}:
             codes = self.derive("column", lambda: Column(list(map(float_bits, self.things))))
             return Float("").unpack(codes[index])
-        distinct = self.distinct()
+        distinct = self.distinct() if self.seems_to_repeat else self
         if len(distinct) == 1:
             return Const(self.things[0])
         if 2 * len(distinct) <= len(self):

@@ -6,6 +6,7 @@ from typing import Any
 
 from .base import Field, Misfit, Value
 from .bits import count_bits, cut, equal_fields, mask, repeated, reverse_fields, splice
+from .choice import Choice
 from .integer import Int, literal, select
 from .record import Record, build_sequence, comparable
 
@@ -49,6 +50,13 @@ class Packed(Value):
             raise Misfit
         code = self.length.encode(len(thing)) << self.step * (self.length.hi - len(thing))
         encode, step = self.item.encode, self.step
+        if self.kind is str and isinstance(self.item, Choice):  # quickly, for long word lists
+            places = self.item.table.equals
+            for letter in reversed(thing):
+                if letter not in places:
+                    raise Misfit
+                code = code << step | places[letter]
+            return code
         for part in reversed(thing):
             code = code << step | encode(part, exact)
         return code
