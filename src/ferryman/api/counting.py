@@ -5,11 +5,10 @@ from ferryman.api.solving import solve_optimally, unsolvable
 from ferryman.api.strategies import run_to_depth
 from ferryman.api.tight_graph import count_in
 from ferryman.engines.dispatch import perform
-from ferryman.engines.interpreter import Interpreter
 from ferryman.engines.task import Task
 from ferryman.engines.watch import Watch
 from ferryman.results import Cheapest
-from ferryman.search.base import EXACT, FOUND, pick
+from ferryman.search.base import FOUND, pick
 from ferryman.search.breadth_first import BreadthFirst
 from ferryman.search.path_count import PathCount
 
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
 
     from ferryman.engines.engine import Engine
     from ferryman.problem import Problem
+
+SUMS_BETWEEN_CHECKS = 4096
 
 
 def cheapest(problem: Problem, **options: Any) -> Cheapest:
@@ -35,8 +36,10 @@ def cheapest(problem: Problem, **options: Any) -> Cheapest:
         ):
             least = solve_optimally(task, watch).cost
             count, cost, states = count_in(Corridor(task, watch, least), watch)
+        elif found := perform(_count_by_layers, task, watch):
+            count, cost, states = found
         else:
-            count, cost, states = _count_by_layers(task, watch)
+            raise unsolvable(task, watch)
         try:
             collected: Any = set(states)
         except TypeError:
@@ -44,28 +47,18 @@ def cheapest(problem: Problem, **options: Any) -> Cheapest:
         return Cheapest(count=count, cost=cost, states=collected, stats=watch.stats())
 
 
-def _count_by_layers(task: Task, watch: Watch) -> tuple[int, float, list[Any]]:
-    found = perform(_count_shortest, task, watch)
-    if found is None:
-        raise unsolvable(task, watch)
-    total, goals, states, layers = found
-    if isinstance(total, float) and total >= EXACT:
-        # Count again in Python's own integers, which now need visit only the useful states.
-        engine = Interpreter(task, watch)
-        nodes = list(map(engine.node_of, states))
-        search = engine.start(PathCount(engine.storage, engine.space(), nodes, layers))
-        engine.run(search)
-        total = search.total
-    return int(total), len(layers), states + goals
-
-
-def _count_shortest(engine: Engine) -> tuple[float, list[Any], list[Any], list[int]] | None:
-    """The count, the goals, and the other states on the paths with the sizes of their layers."""
+def _count_by_layers(engine: Engine) -> tuple[int, float, list[Any]] | None:
+    """The count, the length and the states of the shortest paths."""
     storage, watch = engine.storage, engine.watch
     forward = engine.start(BreadthFirst(storage, engine.space(), watch.options.max_depth))
     if run_to_depth(engine, forward) != FOUND:
         return watch.too_deep() if forward.cut else None
     back = engine.start(PathCount(storage, engine.space(), forward.nodes, forward.layers))
     engine.run(back)
+    unchecked = 0
+    for ways in back.ways_by_layer():
+        if (unchecked := unchecked + len(ways)) > SUMS_BETWEEN_CHECKS:
+            unchecked = 0
+            watch.check()
     goals, states = (engine.states_of(pick(n, range(len(n)))) for n in (back.goals, back.useful))
-    return back.total, goals, states[::-1], list(back.useful_layers)[::-1]
+    return sum(ways), len(back.useful_layers), states[::-1] + goals

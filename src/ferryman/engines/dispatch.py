@@ -6,6 +6,7 @@ A job is a function of an engine. It may be started several times, so it must ha
 import sys
 from time import thread_time
 
+from ferryman.engines.forecast import Forecast
 from ferryman.engines.interpreter import Interpreter
 from ferryman.errors import NotCompilable
 from ferryman.search.base import UNLIMITED
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 WARM_UP = ((20_000, 0), (5_000, 0.015), (0, 0.2))
 # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
 WARM_UP_IF_THIN = ((100_000, 0), (20_000, 0.04), (0, 0.2))
+COMPILE_SECONDS = 0.13  # a search that seems nearer than this to its end is left to finish
+# Large constants are slow to compile too, so wait so many times as long as they take to read.
+WAIT_FOR_TABLES = 4
 WARM_UP_IF_COMPILED = 20  # where an earlier search has compiled the same function
 COMPILER_BYTES = 100 << 20
 LLVM = "llvmlite.binding"
@@ -68,7 +72,8 @@ class _WarmUp:
         self.job, self.interpreter = job, interpreter
         self.task, self.watch = interpreter.task, interpreter.watch
         self.began = thread_time()
-        self.probation_ends: int | None = None
+        self.on_probation = False
+        self.forecast = Forecast()
         interpreter.on_slice = self.review
 
     def review(self) -> None:
@@ -77,8 +82,10 @@ class _WarmUp:
         seconds = thread_time() - self.began
         self.task.landmarks.append(self.task.last_expanded())
         self.interpreter.longest_slice = 64 + work // 32  # so that no threshold is much overshot
-        if self.probation_ends is not None:
-            if work >= self.probation_ends:
+        search = self.watch.searches[-1]
+        self.forecast.note(search.expanded, search.held() - search.expanded)
+        if self.on_probation:
+            if seconds >= WAIT_FOR_TABLES * self.task.fingerprint_seconds:
                 self._hand_over(check_purity=True)
         elif self.task.eager or self._is_compiled(work, seconds):
             self._hand_over(check_purity=False)
@@ -87,12 +94,15 @@ class _WarmUp:
             from ferryman.engines.native.fingerprints import remember
 
             remember(self.task)
-            self.probation_ends = work + 1
+            self.on_probation = True
 
     def _is_large(self, work: int, seconds: float) -> bool:
         search = self.watch.searches[-1]
         marks = WARM_UP_IF_THIN if search.held() < 1.1 * search.expanded else WARM_UP
-        return any(work >= enough and seconds >= long_enough for enough, long_enough in marks)
+        if not any(work >= enough and seconds >= long_enough for enough, long_enough in marks):
+            return False
+        done = sum(each.expanded for each in self.watch.searches)
+        return seconds * max(self.forecast.states_left(), done) >= COMPILE_SECONDS * done
 
     def _is_compiled(self, work: int, seconds: float) -> bool:
         ready = getattr(sys.modules.get(NATIVE), "is_ready", None)

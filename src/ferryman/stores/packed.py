@@ -16,7 +16,7 @@ FIRST_SLOT_BITS = {False: 13, True: 18}
 FIRST_BITMAP_SIZE = {False: 1 << 21, True: 1 << 26}
 FIRST_ARRAY_SIZE = {False: 0, True: 1 << 22}
 
-WORTH_A_RESTART = {BitSet: 1 << 26, FloatMap: 1 << 25}  # bytes of hash table
+WORTH_A_RESTART = {BitSet: 1 << 26, FloatMap: 1 << 23}  # bytes of hash table
 # Only the pages touched take memory, and where states are like the cells of a grid those are few.
 LARGEST_SPARSE: dict[type, int] = {BitSet: 1 << 36, FloatMap: 1 << 33}
 # For each state: a few times what a hash table takes.
