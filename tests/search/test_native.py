@@ -131,15 +131,15 @@ def test_an_exception_beyond_the_goal_is_never_seen():
 
 
 def test_a_rare_unsupported_branch_only_escapes():
-    walk = grid(200).neighbors
+    walk = grid(1200).neighbors
 
     def neighbors(place):
-        if place[0] == place[1] == 150:
+        if place[0] == place[1] == 1100:
             return eval("[(0, 0)]")
         return walk(place)
 
     census = ferryman.explore(Problem(start=(0, 0), neighbors=neighbors))
-    assert (census.states, census.stats.engine) == (201 * 201, "native")
+    assert (census.states, census.stats.engine) == (1201 * 1201, "native")
 
 
 def test_a_function_with_a_memory_is_not_sampled():
