@@ -92,6 +92,7 @@ EXPRESSIONS = {
     "char": """'a'; 'b'; 'ab1'[a % 3]; 'aB'[b & 1]
         $str[$index]; chr(97 + $small); MAZE[$index][$offset]; $char.upper(); str($small + 0)""",
     "str": """'ab'; ''; 'a.b'; 'abab'[: a % 5]; MAZE[b % 3]
+        (lambda s, i: s[:i] + 'b' + s[i + 2 :])($str, $small)
         $char; $str + $str; $str * $small; $str[$offset:]; $str[:$offset]; $str[::$stride]
         $str[$int:$int]; $str.upper(); $str.lower(); $str.swapcase(); $str.replace($char, $char)
         $str.replace($str, $char, $small); $str.strip(); $str.lstrip($str); $str.rstrip($char)
@@ -114,6 +115,8 @@ EXPRESSIONS = {
         $tuple * $offset; (*$ints, $int); $tuple[$offset:]; $tuple[:$offset]; $tuple[::-1]
         $tuple[$int:$int]; $tuple[$offset:$offset:$stride]; $tuple[$maybe:$maybe]; $box.items
         $tuple[:$small] + ($int,) + $tuple[$small:]; $tuple or $tuple; min($tuple, $tuple)
+        (lambda r, i: r[:i] + (7,) + r[i + 1 :])($tuple, $offset)
+        (lambda r, i, j: r[:i] + r[i + 1 : j][::-1] + r[j:])($tuple, $small, $small)
         max(subsets($tuple[:3]), key=sum); $point + $pair""",
     "list": """[a, b, 1]; [0] * 3; [b, 2, a, -1]; list(range(a % 3 + 2))
         []; [$int, $int]; list($ints); sorted($ints); sorted($members); [*$ints, $int]

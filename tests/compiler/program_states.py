@@ -86,4 +86,9 @@ SHAPES = [
         "a, b = min(state, default=(0, 1))",
         {"state": "cells"},
     ),
+    Shape(
+        [frozenset(divmod(k * 37 + n * 501, 61) for n in range(k % 6)) for k in range(240)],
+        "a, b = min(state, default=(0, 1))",
+        {"state": "cells"},
+    ),
 ]

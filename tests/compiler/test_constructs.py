@@ -10,14 +10,16 @@ import heapq
 import itertools
 import math
 import operator
-from collections import Counter, defaultdict, deque, namedtuple
+from collections import ChainMap, Counter, UserDict, defaultdict, deque, namedtuple
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy
 import pytest
-from harness import check, check_value
+from harness import check, check_value, escapes_of
 
 from ferryman.compiler.layouts import infer_layout
 
@@ -523,6 +525,49 @@ def test_dict_views_are_sets():
         return tuple(map(frozenset, made)), equal, keys > {1}, keys.isdisjoint(row[3:])
 
     check_value(results, ROWS)
+
+
+class Squares(Mapping):
+    def __getitem__(self, key):
+        return WEIGHTS[key][key - 1] * key * key
+
+    def __iter__(self):
+        return iter(range(3))
+
+    def __len__(self):
+        return 3
+
+
+@pytest.mark.parametrize(
+    "table",
+    [Squares(), ChainMap({1: 2}, {3: 4}), UserDict({1: 2}), MappingProxyType({1: 2})],
+    ids=lambda table: type(table).__name__,
+)
+def test_other_mappings(table):
+    def results(n):
+        pairs = tuple((key + n, value) for key, value in table.items())
+        return pairs, sum(table.values()), max(table.keys()), table.get(2 * n, -1), 2 * n in table
+
+    check_value(results, INTEGERS)
+
+
+def test_edits_by_slices_keep_a_long_row_packed():
+    def swapped(row):
+        i, j = sorted((row[1] + 3 * row[2], 20 + row[3]))
+        for _ in range(3):
+            row = row[:i] + row[j : j + 1] + row[i + 1 : j] + (row[i],) + row[j + 1 :]
+            row = row[: j + 9] + (1, 2) + row[j + 11 :]
+        return row
+
+    check_value(swapped, [row for row in LONG if row[1] + 3 * row[2] != 20 + row[3]])
+
+
+def test_slices_that_overlap_are_still_right():
+    def edited(row):
+        i, j = row[1] - 2, row[2] * 8
+        return [row[:i] + (0,) + row[i + 1 :], row[:j] + row[j + 1 : i] + row[i + 1 :]]
+
+    escapes_of(edited, LONG)
 
 
 def test_starred_arguments_of_a_method():

@@ -142,6 +142,16 @@ def test_a_rare_unsupported_branch_only_escapes():
     assert (census.states, census.stats.engine) == (1201 * 1201, "native")
 
 
+def test_objects_met_late_are_found_among_the_constants():
+    class Room:
+        pass
+
+    rooms = [Room() for _ in range(9000)]
+    doors = {room: rooms[n + 1 : n + 2] for n, room in enumerate(rooms)}
+    problem = Problem(start=rooms[0], neighbors=lambda room: doors[room], goal=rooms[-1])
+    assert ferryman.solve(problem, engine="native").states == rooms
+
+
 def test_a_function_with_a_memory_is_not_sampled():
     offered = {0}
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .order import UnorderedLoop
     from .shapes.base import Value
     from .shapes.integer import Facts, Int
+    from .splicing import Stretch
     from .syntax.frames import Frame
 
 type Variables = dict[Any, Value]
@@ -50,6 +51,7 @@ class Context:
         self.refusals: list[tuple[Block, int]] = []
         self.facts: dict[str, list[tuple[int, int, int]]] = {}  # register: block, lo, hi
         self.sums: dict[str, tuple[Int, int]] = {}
+        self.stretches: dict[str, Stretch] = {}  # by the register of a sequence's length
         self.origins: dict[str, tuple[Int, int, int]] = {}
 
     @property

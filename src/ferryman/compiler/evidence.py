@@ -14,10 +14,15 @@ def is_growing(sizes: Sequence[int]) -> bool:
     return most > max(sizes[: (len(sizes) + 1) // 2]) or sizes.count(most) * SELDOM < len(sizes)
 
 
+def keep_coming(things: Sequence[Any]) -> bool:
+    """Whether the later half has any that the earlier half lacks."""
+    return len(set(things[: len(things) // 2])) < len(set(things))
+
+
 def are_symbols(texts: Sequence[str], generosity: int) -> bool:
     """Names recur; strings that are boards or codes keep being new."""
     distinct = set(texts)
-    settled = len(set(texts[: len(texts) // 2])) == len(distinct)
+    settled = not keep_coming(texts)
     # A few names that turn up late are still names, unless that keeps happening.
     settled |= 0 < generosity < 3 and SELDOM * len(distinct) <= len(texts)
     recur = settled and len(distinct) <= 4 * FEW_SYMBOLS and 8 * len(distinct) <= len(texts)

@@ -20,10 +20,10 @@ def is_library(thing: Any) -> bool:
     """Whether this belongs to Python itself, whose insides need not be read."""
     name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
     package = str(name).partition(".")[0]
-    module = sys.modules.get(package)
-    home = getattr(module, "__file__", None)
-    standard = home is None or home.startswith(sys.base_prefix)
-    return package == "numpy" or (package in sys.stdlib_module_names and standard)
+    if package not in sys.stdlib_module_names:
+        return package == "numpy"
+    home = getattr(sys.modules.get(package), "__file__", None)
+    return home is None or home.startswith(sys.base_prefix)
 
 
 def is_machinery(thing: Any) -> bool:
@@ -62,6 +62,10 @@ class Survey:
             self.pieces.append(b"@%d" % self.numbers[id(thing)])
             return
         kind = type(thing)
+        if kind in (set, frozenset) and set(map(type, thing)) in ({str}, {int}):
+            # `marshal` sorts too, but far more slowly.
+            self.pieces.append(kind.__name__.encode() + marshal.dumps(sorted(thing), 2))
+            return
         if kind.__module__ == "builtins" and kind is not CodeType:
             with suppress(ValueError):
                 self.pieces.append(marshal.dumps(thing, 2))

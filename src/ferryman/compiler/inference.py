@@ -1,9 +1,10 @@
 """Inferring the shape of states from samples, with room for what is still growing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import Enum
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -17,7 +18,9 @@ from .evidence import (
     are_symbols,
     holds_a_list_twice,
     is_growing,
+    keep_coming,
 )
+from .fingerprint import Survey, is_library
 from .neighbours import with_neighbours
 from .piling import WORD, piled
 from .shapes.base import Value, leaves
@@ -45,9 +48,10 @@ PLAINER = "Use a tuple, string or frozen dataclass"
 class Inference:
     """Samples come in the order met, so the first half shows how much a field is still growing."""
 
-    def __init__(self, generosity: int, slack: int) -> None:
+    def __init__(self, generosity: int, slack: int, objects: Callable[[], list[Any]]) -> None:
         self.generosity = generosity
         self.slack = slack  # extra bits for each integer that is still growing
+        self.objects = objects  # all that the user's function and the start can reach
         self.saw_growth = False
         self.may_list_sets = True
 
@@ -114,6 +118,9 @@ class Inference:
                 kind(n) for n in range(min(flags, MOST_FLAGS) + 1) if flags and n & flags == n
             ]
             return Choice(Table([*mixtures, *kind, *things]).distinct())
+        if is_symbol(kind) and not is_library(kind) and (self.generosity or keep_coming(things)):
+            kin = [thing for thing in self.objects() if type(thing) is kind]
+            return Choice(in_order(list(dict.fromkeys([*kin, *things]))))
         if is_symbol(kind) or (kind is str and are_symbols(things, self.generosity)):
             return Choice(in_order(list(dict.fromkeys(things))))
         if kind in (set, frozenset):
@@ -276,10 +283,11 @@ def in_order(things: Sequence[Any]) -> Table:
         return Table(sorted(things, key=repr) if plain else things)
 
 
-def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
+def infer_shape(samples: Sequence[Any], generosity: int, source: Any) -> Value:
     if any(map(holds_a_list_twice, [*samples[:8], *samples[-8:]])):
         raise refusal("state", "holds one list in two places", "Make each a list of its own")
-    tightest = Inference(generosity, 0)
+    objects = cache(lambda: Survey(source, samples[0]).met)
+    tightest = Inference(generosity, 0, objects)
     tight = tightest.shape(samples, "state")
     if tight.bits > MOST_STATE_BITS:
         raise refusal("state", f"needs over {MOST_STATE_BITS:,} bits", "Keep less in it")
@@ -293,7 +301,7 @@ def infer_shape(samples: Sequence[Any], generosity: int) -> Value:
     if generosity == 1 and free == DENSE_BITS:
         tries = [(6, free), (4, free), *tries]
     for slack, bits in tries if tightest.saw_growth else ():
-        roomy = Inference(generosity, slack).shape(samples, "state")
+        roomy = Inference(generosity, slack, objects).shape(samples, "state")
         if roomy.bits <= bits:
             tight = roomy
             break

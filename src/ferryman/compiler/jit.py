@@ -19,6 +19,7 @@ from .prelude import (  # noqa: F401  (each registers what it implements)
     iterators,
     lists,
     machine,
+    mappings,
     maths,
     reflection,
     sequences,

@@ -41,6 +41,9 @@ class Layout:
         return hash(self.shape.key)
 
 
-def infer_layout(samples: Sequence[Any], generosity: int = 0) -> Layout:
-    """A layout that holds the samples, given in the order met. Raises NotCompilable."""
-    return Layout(infer_shape(samples, generosity))
+def infer_layout(samples: Sequence[Any], generosity: int = 0, source: Any = None) -> Layout:
+    """A layout that holds the samples, given in the order met. Raises NotCompilable.
+
+    `source` is the function that made them, among whose constants may be more objects like theirs.
+    """
+    return Layout(infer_shape(samples, generosity, source))

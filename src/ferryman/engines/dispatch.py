@@ -26,8 +26,7 @@ WARM_UP = ((20_000, 0), (5_000, 0.015), (0, 0.2))
 # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
 WARM_UP_IF_THIN = ((100_000, 0), (20_000, 0.04), (0, 0.2))
 COMPILE_SECONDS = 0.13  # a search that seems nearer than this to its end is left to finish
-# Large constants are slow to compile too, so wait so many times as long as they take to read.
-WAIT_FOR_TABLES = 4
+WAIT_PER_BYTE = 2e-8  # seconds, since large constants are slow to compile too
 WARM_UP_IF_COMPILED = 20  # where an earlier search has compiled the same function
 COMPILER_BYTES = 100 << 20
 LLVM = "llvmlite.binding"
@@ -85,7 +84,7 @@ class _WarmUp:
         search = self.watch.searches[-1]
         self.forecast.note(search.expanded, search.held() - search.expanded)
         if self.on_probation:
-            if seconds >= WAIT_FOR_TABLES * self.task.fingerprint_seconds:
+            if seconds >= WAIT_PER_BYTE * self.task.constant_bytes:
                 self._hand_over(check_purity=True)
         elif self.task.eager or self._is_compiled(work, seconds):
             self._hand_over(check_purity=False)

@@ -39,6 +39,7 @@ class Task:
         self.eager = False  # true where the search is known to be large
         self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
         self.fingerprint_seconds = 0.0
+        self.constant_bytes = 0  # how much the functions read
         self._reverse_moves = reverse_moves
 
     @property

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import chain
 from typing import Any, cast
 
-from .. import arena, conforming, flow, joining, sharing
+from .. import arena, conforming, flow, joining, sharing, splicing
 from ..context import context, fail
 from ..obstacles import Unsupported
 from ..prelude import sequences as prelude
@@ -49,12 +49,14 @@ def item_shapes(value: Value) -> list[Value]:
     return list(joining.item_shapes(value))
 
 
-def as_packed(*values: Value, also: Value | None = None) -> list[Packed] | None:
+def as_packed(
+    *values: Value, also: Value | None = None, together: Int | None = None
+) -> list[Packed] | None:
     """The sequences packed alike, if they are small enough, with room for one more sort of item."""
     if any(isinstance(value, Heap) for value in values):
         return None
     lengths = [sequences.length(value) for value in values]
-    total = sum(size.hi for size in lengths)
+    total = sum(size.hi for size in lengths) if together is None else together.hi
     packed_first = sorted(values, key=lambda value: not isinstance(value, Packed))
     items = [shape for value in packed_first for shape in item_shapes(value)]
     shape = joining.packed_shape(
@@ -99,9 +101,10 @@ def concatenate(a: Value, b: Value) -> Value:
     )
     sizes = sequences.length(a), sequences.length(b)
     short = all(size.known for size in sizes) and sum(s.lo for s in sizes) <= 2 * joining.SHORT
-    packed = as_packed(a, b) if stays_packed or not short else None
+    length = splicing.joined_length(*sizes)
+    packed = as_packed(a, b, together=length) if stays_packed or not short else None
     if packed:
-        joined = packed[0].followed_by(packed[1])
+        joined = packed[0].followed_by(packed[1], length)
         return result(Packed(kind, joined.item, joined.length, joined.word))
     first, second = (
         (in_registers(a), in_registers(b)) if all(s.known for s in sizes) else (None,) * 2
@@ -161,9 +164,10 @@ def sliced(items: Value, start: Value, stop: Value, step: Value) -> Value:
     if stride in (None, 1) and kind is not range and (packed := as_packed(inside)):
         size = packed[0].length
         first, last = bound(start, size, literal(0)), bound(stop, size, size)
-        return retyped(
-            kind, packed[0].between(first, last if last is size else maximum(first, last))
-        )
+        piece = packed[0].between(first, last if last is size else maximum(first, last))
+        given = (end if isinstance(end, Int) else None for end in (start, stop))
+        splicing.note_slice(piece.length, splicing.Stretch(size, next(given), next(given)))
+        return retyped(kind, piece)
     if stride in (None, 1) and kind is not range:
         size = sequences.length(inside)
         first, last = bound(start, size, literal(0)), bound(stop, size, size)

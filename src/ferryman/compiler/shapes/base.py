@@ -147,6 +147,8 @@ def identity(thing: Any) -> Any:
     kind = type(thing)
     if kind in PLAIN:
         return thing
+    if kind is list or kind is dict:  # sooner than by the tests below, for large tables
+        return kind, id(thing)
     if isinstance(thing, tuple) and len(thing) <= SHORT_TUPLE:
         parts = tuple(map(identity, thing))
         return parts if kind is tuple else (kind, parts)

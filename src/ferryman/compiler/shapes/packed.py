@@ -7,7 +7,7 @@ from typing import Any
 from .base import Field, Misfit, Value
 from .bits import count_bits, cut, equal_fields, mask, repeated, reverse_fields, splice
 from .choice import Choice
-from .integer import Int, literal, select
+from .integer import Int, exactly, literal, select
 from .record import Record, build_sequence, comparable
 
 MOST_BITS = 512
@@ -106,9 +106,12 @@ class Packed(Value):
             word &= (1 << stop * self.step) - 1
         return self.changed(word >> start * self.step, length)
 
-    def followed_by(self, other: Packed) -> Packed:
-        word = self.word | other.word << self.length * self.step
-        return self.changed(word, self.length + other.length)
+    def followed_by(self, other: Packed, length: Int) -> Packed:
+        offset = self.length * self.step
+        if offset.known or other.word.known:
+            return self.changed(self.word | other.word << offset, length)
+        top = mask(max(length.hi * self.step, offset.hi + 1))
+        return self.changed(self.word | exactly("shl", other.word, offset, 0, top), length)
 
     def reversed(self) -> Packed:
         if self.length.hi <= 1 or (self.word.known and self.word.lo == 0):

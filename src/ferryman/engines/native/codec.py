@@ -1,23 +1,23 @@
 """How a state becomes a node: its key in the low bits and, under a `state_key`, itself above."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ferryman.compiler.layouts import Misfit, infer_layout
+from ferryman.engines.task import Task
 from ferryman.stores.lists import Width, word_bits
 
 
 class Codec:
     """Its methods for one state compile."""
 
-    def __init__(
-        self, samples: Sequence[Any], key: Callable[[Any], Any] | None, generosity: int
-    ) -> None:
-        self.key = key
-        self.states = self.keys = infer_layout(samples, generosity)
+    def __init__(self, samples: Sequence[Any], task: Task, generosity: int) -> None:
+        self.key = key = task.problem.state_key
+        source = task.forward.function
+        self.states = self.keys = infer_layout(samples, generosity, source)
         self.shift = 0
         if key is not None:
-            self.keys = infer_layout([key(state) for state in samples], generosity)
+            self.keys = infer_layout([key(state) for state in samples], generosity, source)
             self.shift = -(-max(self.keys.bits, 1) // 8) * 8
         self.bits = word_bits(self.shift + self.states.bits)
         # Kernels are compiled for a width, so round it up as far as costs nothing.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import thread_time
 from typing import Any
 
-from ferryman.compiler.fingerprint import fingerprint
+from ferryman.compiler.fingerprint import Survey, fingerprint
 from ferryman.engines.task import Task
 
 
@@ -14,7 +14,9 @@ def fingerprint_of(task: Task, function: Callable[..., Any] | None) -> bytes:
         return b""
     if id(function) not in task.fingerprints:
         began = thread_time()
-        task.fingerprints[id(function)] = (function, fingerprint(function))
+        survey = Survey(function)
+        task.fingerprints[id(function)] = (function, survey.digest)
+        task.constant_bytes = max(task.constant_bytes, sum(map(len, survey.pieces)))
         task.fingerprint_seconds += thread_time() - began
     return task.fingerprints[id(function)][1]
 

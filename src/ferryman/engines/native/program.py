@@ -104,7 +104,7 @@ def require_purity(task: Task) -> None:
     if (function := changed_function(task)) is None:
         return
     # The compiler may be able to name the line.
-    codec = Codec(_origins(task), task.problem.state_key, generosity=1)
+    codec = Codec(_origins(task), task, generosity=1)
     for routine in routines_of(task).values():
         routine.compile(codec)
     raise NotCompilable(
@@ -203,7 +203,6 @@ def lay_out(
 def _from_samples(
     task: Task, known: list[Any], origins: list[Any], sampler: Sampler | None, generosity: int
 ) -> Program:
-    key = task.problem.state_key
     known = known[:: len(known) // MOST_SAMPLES + 1]
     near = known + (origins if sampler is None else sampler.near(origins))
     far = near + (
@@ -212,11 +211,11 @@ def _from_samples(
     branches = sampler is not None and sampler.branches
     # Walks can go far beyond where the search will, to states that are huge or cannot be packed.
     try:
-        program = Program(far, Codec(far, key, generosity), generosity, branches)
+        program = Program(far, Codec(far, task, generosity), generosity, branches)
     except NotCompilable:
-        return Program(near, Codec(near, key, generosity), generosity, branches)
+        return Program(near, Codec(near, task, generosity), generosity, branches)
     if program.codec.bits > 128 and len(far) > len(near):
-        modest = Codec(near, key, generosity)
+        modest = Codec(near, task, generosity)
         if program.codec.bits > 3 * max(modest.bits, 64):
             return Program(near, modest, generosity, branches)
     return program
