@@ -14,7 +14,11 @@ from ferryman.compiler.layouts import infer_layout
 from ferryman.engines.native import routines
 from ferryman.stores import packed
 from ferryman.stores.dense import FloatMap
+from ferryman.stores.freezing import freeze
+from ferryman.stores.hashed import HashSet
+from ferryman.stores.heap import Heap
 from ferryman.stores.indexes import Index, Multiset, Permutation, choose_index
+from ferryman.stores.lists import Width
 
 
 def summary(census):
@@ -150,6 +154,21 @@ def test_objects_met_late_are_found_among_the_constants():
     doors = {room: rooms[n + 1 : n + 2] for n, room in enumerate(rooms)}
     problem = Problem(start=rooms[0], neighbors=lambda room: doors[room], goal=rooms[-1])
     assert ferryman.solve(problem, engine="native").states == rooms
+
+
+def test_a_store_that_was_refused_room_does_not_keep_asking():
+    asked = []
+
+    def refuse(table, size):
+        asked.append(size)
+        raise MemoryError
+
+    heap = Heap(lambda size: None)
+    table = freeze(HashSet(heap, Width(40, 64), 0, 4, refuse))
+    for node in range(100):
+        table[node] = None
+    assert (len(asked), type(heap.failure)) == (1, MemoryError)
+    heap.close()
 
 
 def test_a_function_with_a_memory_is_not_sampled():

@@ -143,16 +143,19 @@ class Service:
         # A pending Ctrl-C is raised as soon as Python code runs. A function would get it before
         # its `try`, and ctypes would print and drop it; a generator wakes up inside its own.
         result = 0
+        refusal: BaseException | None = None
         while True:
             try:
                 while True:
                     argument = yield result
-                    result = handler(self.owner, argument)
+                    # A kernel finishes its slice before it looks, and may ask again at every turn.
+                    if insist or refusal is None or heap.failure is not refusal:
+                        result = handler(self.owner, argument)
             except GeneratorExit:
                 raise
             except BaseException as error:
                 heap.fail(error)
-                result = FAILED
+                result, refusal = FAILED, heap.failure
                 if insist:  # the handler must not be left half done
                     with suppress(MemoryError):
                         result = handler(self.owner, 0)
