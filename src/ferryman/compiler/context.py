@@ -40,6 +40,7 @@ class Context:
         self.passes: object = object()
         self.stable = True
         self.widest_integer = 64
+        self.widest_row = 0  # the bits of a packed sequence in the state
         self.has_rolled = False
         self.turns = 1  # how often, at most, the enclosing loops can run this point
         self.handlers: list[tuple[type | tuple[type, ...], Label]] = []  # innermost first

@@ -159,7 +159,7 @@ def packed_shape(kind: type, items: Sequence[Value], length: Int, site: Hashable
     if not items:
         return None
     item = generalised(join_all(items, (site, "item")))
-    if is_packable(item) and max(item.bits, 1) * length.hi <= packed.MOST_BITS and item.bits < 64:
+    if is_packable(item) and max(item.bits, 1) * length.hi <= packed.most_bits() and item.bits < 64:
         return Packed(kind, item, length)
     return None
 

@@ -247,7 +247,7 @@ class Int(Leaf):
         amount = shift_amount(lift(other))
         if amount.hi == 0 or (self.known and self.lo == 0):
             return self + 0
-        if amount.hi > 1024 and not amount.known:
+        if amount.hi > max(1024, context.widest_row + 128) and not amount.known:
             # Guess that the result is no wider than the state's own integers.
             most = max(context.widest_integer, self.width) - 1
             if context.checked:

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from ..context import context
+from . import integer
 from .base import Field, Misfit, Value
 from .bits import count_bits, cut, equal_fields, mask, repeated, reverse_fields, splice
 from .choice import Choice
@@ -11,6 +13,11 @@ from .integer import Int, exactly, literal, select
 from .record import Record, build_sequence, comparable
 
 MOST_BITS = 512
+
+
+def most_bits() -> int:
+    """For a sequence to be worked on packed. One like the state's own is, however long."""
+    return max(MOST_BITS, min(context.widest_row + MOST_BITS // 4, integer.MOST_BITS - 64))
 
 
 class Packed(Value):
@@ -78,6 +85,7 @@ class Packed(Value):
 
     def unpack(self, code: Int) -> Value:
         size = self.step * self.length.hi
+        context.widest_row = max(context.widest_row, size)
         length = cut(code, size, self.length.bits).assume(0, self.length.count - 1)
         return self.changed(cut(code, 0, size), length + self.length.lo)
 
