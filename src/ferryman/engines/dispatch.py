@@ -79,6 +79,8 @@ class _WarmUp:
         """Once the search proves large, start it again natively. Return only to go on here."""
         work = self.task.earlier_work + sum(s.expanded + s.transitions for s in self.watch.searches)
         seconds = thread_time() - self.began
+        if work > self.task.earlier_work:
+            self.task.interpreted_pace = seconds / (work - self.task.earlier_work)
         self.task.landmarks.append(self.task.last_expanded())
         self.interpreter.longest_slice = 64 + work // 32  # so that no threshold is much overshot
         search = self.watch.searches[-1]

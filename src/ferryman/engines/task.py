@@ -36,6 +36,7 @@ class Task:
         self.last_expanded: Callable[[], Any] = lambda: problem.start  # set by the engine
         self.earlier_work = 0  # where one search is made in several jobs
         self.landmarks: list[Any] = []  # states that the warm-up passed, in order
+        self.interpreted_pace: float | None = None  # the warm-up's seconds for a unit of work
         self.eager = False  # true where the search is known to be large
         self.fingerprints: dict[int, tuple[Any, bytes]] = {}  # of functions, by their id
         self.fingerprint_seconds = 0.0

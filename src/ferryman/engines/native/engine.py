@@ -11,6 +11,7 @@ from ferryman.engines.engine import Engine
 from ferryman.engines.native.crew import Crew
 from ferryman.engines.native.escapes import Escapes
 from ferryman.engines.native.program import Program, require_purity, routines_of, tailored
+from ferryman.engines.native.race import Race
 from ferryman.engines.native.routines import Expansion, Misfits
 from ferryman.engines.native.space import (
     Estimator,
@@ -64,6 +65,7 @@ class NativeEngine(Engine):
         self.heap = Heap(watch.check)
         self.storage = PackedStorage(self.heap, self.codec.width, index, large)
         self.escapes = Escapes(self.codec)
+        self._race = Race(task.interpreted_pace)
         self._room_at_next_look = INFINITY
         self.may_retailor = False
         self.keeps_memory = False  # whether the answer holds on to the stores
@@ -224,6 +226,7 @@ class NativeEngine(Engine):
                 own = tailored(self.task, self.program, self.watch.options.max_depth)
             if own is not None:
                 raise Retailored(own)
+        self._race.check(sum(each.expanded + each.transitions for each in self.watch.searches))
         if self.escapes.counts and self.watch.options.engine == "auto":
             self.escapes.check_rate(sum(each.expanded for each in self.watch.searches))
 
