@@ -4,6 +4,7 @@ A job is a function of an engine. It may be started several times, so it must ha
 """
 
 import sys
+from _weakref import ref
 from time import thread_time
 
 from ferryman.engines.forecast import Forecast
@@ -26,6 +27,7 @@ WARM_UP = ((20_000, 0), (5_000, 0.015), (0, 0.2))
 # With few states waiting, as in a maze, the end may well be nearer than compiled code is.
 WARM_UP_IF_THIN = ((100_000, 0), (20_000, 0.04), (0, 0.2))
 COMPILE_SECONDS = 0.13  # a search that seems nearer than this to its end is left to finish
+WORTH_A_SHARE = 4_000  # work, from which searches with one function add up to a large one
 WAIT_PER_BYTE = 2e-8  # seconds, since large constants are slow to compile too
 WARM_UP_IF_COMPILED = 20  # where an earlier search has compiled the same function
 COMPILER_BYTES = 100 << 20
@@ -35,6 +37,25 @@ NATIVE = "ferryman.engines.native.driver"
 
 class _Answered(Exception):
     """Carries the native engine's answer out of the interpreter's unfinished search."""
+
+
+class _Spent:
+    """The seconds interpreted with the latest function, by searches too small to compile it."""
+
+    def __init__(self) -> None:
+        self.function: Callable[[], object] = lambda: None  # weak, since it may hold much
+        self.seconds = 0.0
+
+    def add(self, function: object, seconds: float) -> None:
+        self.seconds = self.on(function) + seconds
+        if type(function).__weakrefoffset__:
+            self.function = ref(function)
+
+    def on(self, function: object) -> float:
+        return self.seconds if self.function() is function else 0
+
+
+_spent = _Spent()
 
 
 def perform[T](job: Callable[[Engine], T], task: Task, watch: Watch) -> T:
@@ -71,6 +92,7 @@ class _WarmUp:
         self.job, self.interpreter = job, interpreter
         self.task, self.watch = interpreter.task, interpreter.watch
         self.began = thread_time()
+        self.counted = 0.0  # the seconds already in `_spent`
         self.on_probation = False
         self.forecast = Forecast()
         interpreter.on_slice = self.review
@@ -81,6 +103,9 @@ class _WarmUp:
         seconds = thread_time() - self.began
         if work > self.task.earlier_work:
             self.task.interpreted_pace = seconds / (work - self.task.earlier_work)
+        if work >= WORTH_A_SHARE:
+            _spent.add(self.task.forward.function, seconds - self.counted)
+            self.counted = seconds
         self.task.landmarks.append(self.task.last_expanded())
         self.interpreter.longest_slice = 64 + work // 32  # so that no threshold is much overshot
         search = self.watch.searches[-1]
@@ -98,12 +123,15 @@ class _WarmUp:
             self.on_probation = True
 
     def _is_large(self, work: int, seconds: float) -> bool:
+        if work >= WORTH_A_SHARE and _spent.on(self.task.forward.function) >= COMPILE_SECONDS:
+            return True
         search = self.watch.searches[-1]
         marks = WARM_UP_IF_THIN if search.held() < 1.1 * search.expanded else WARM_UP
         if not any(work >= enough and seconds >= long_enough for enough, long_enough in marks):
             return False
         done = sum(each.expanded for each in self.watch.searches)
-        return seconds * max(self.forecast.states_left(), done) >= COMPILE_SECONDS * done
+        cost = COMPILE_SECONDS / 2 if LLVM in sys.modules else COMPILE_SECONDS
+        return seconds * max(self.forecast.states_left(), done) >= cost * done
 
     def _is_compiled(self, work: int, seconds: float) -> bool:
         ready = getattr(sys.modules.get(NATIVE), "is_ready", None)
@@ -113,6 +141,7 @@ class _WarmUp:
         watch = self.watch
         self.interpreter.on_slice, self.interpreter.longest_slice = None, UNLIMITED
         interpreted, watch.searches = watch.searches, []
+        _spent.seconds = 0
         try:
             if LLVM not in sys.modules:
                 _require_room(watch)

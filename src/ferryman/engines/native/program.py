@@ -25,6 +25,7 @@ SET_UP_SECONDS, SET_UP_WORK = 0.001, 3000  # what starting compiled code costs, 
 
 _programs: dict[bytes, Program] = {}
 _patience: dict[Any, float] = {}  # by the code of each function compiled: see `is_ready`
+_usual_work: dict[Any, int] = {}
 
 
 class Program:
@@ -142,9 +143,11 @@ def is_ready(task: Task, seconds: float) -> bool:
 
 
 def note_size(task: Task, work: int) -> None:
-    """Expect the next search with this function to be like the one that has just ended."""
+    """Expect the next search with this function to be like the last few."""
+    usual = (work + _usual_work.get(task.forward.code, work)) // 2
+    _recall(_usual_work, task.forward.code, usual)
     patience = task.fingerprint_seconds + SET_UP_SECONDS
-    repaid = work / SET_UP_WORK > patience / SET_UP_SECONDS
+    repaid = usual / SET_UP_WORK > patience / SET_UP_SECONDS
     _recall(_patience, task.forward.code, 0 if repaid else patience)
 
 
