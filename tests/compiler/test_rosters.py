@@ -58,6 +58,12 @@ def test_what_does_not_fit_is_noticed(stranger):
     assert all(isinstance(native(crates), list) != bool(crates) for crates in CRATES)
 
 
+def test_a_set_with_too_many_members_for_a_roster_stays_in_bits():
+    halves = [frozenset(range(first, 1500, 2)) for first in range(0, 1400, 99)] * 2
+    halves = [frozenset(range(1500)), *halves]
+    check_value(lambda members: frozenset(1499 - n for n in members) - {min(members)}, halves)
+
+
 def test_a_domino_reaches_every_place_on_a_large_board():
     side = 120
 

@@ -11,6 +11,7 @@ from problems import PANCAKE_LAYERS, grid, hanoi, heavy_flips, pancakes, tiles
 import ferryman
 from ferryman import NotCompilable, Problem
 from ferryman.compiler.layouts import infer_layout
+from ferryman.engines import warm_up
 from ferryman.engines.native import routines
 from ferryman.stores import packed
 from ferryman.stores.dense import FloatMap
@@ -241,7 +242,10 @@ def test_explain_names_the_fields_and_the_store():
     assert "state[10]" in str(explanation)
 
 
-def test_an_array_stays_when_its_layout_widens():
+def test_an_array_stays_when_its_layout_widens(monkeypatch):
+    monkeypatch.setattr(warm_up, "MARKS_IF_THIN", [(20_000, 0)])
+    monkeypatch.setattr(warm_up, "COMPILE_SECONDS", 1e-9)
+    monkeypatch.setattr(warm_up._spent, "on", lambda function: 0)
     problem = Problem(start=0, edges=lambda n: [(n + 1, 2)] * (n < 300_000))
     table = ferryman.reachable(problem)
     assert isinstance(table._table.costs, FloatMap)

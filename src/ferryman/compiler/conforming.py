@@ -10,7 +10,7 @@ from .equality import has_own_equality
 from .obstacles import Unsupported
 from .operations import building, lookup, numbers, sequences, sets, tabulate
 from .shapes.base import LOST, Const, Misfit, Text, Value, blank, describe
-from .shapes.bits import splice
+from .shapes.bits import bit, splice
 from .shapes.bitset import BitSet
 from .shapes.choice import Choice, Table
 from .shapes.floating import Float, float_literal, to_float
@@ -306,6 +306,6 @@ def into_bitset(shape: BitSet, value: Value) -> BitSet:
         return BitSet(shape.kind, universe, word)
 
     def add(word: Int, index: Int) -> Int:
-        return word | 1 << pack(Choice(universe), sets.listed_member(value, index))
+        return word | bit(pack(Choice(universe), sets.listed_member(value, index)))
 
     return BitSet(shape.kind, universe, accumulate(shape.word, sets.listed_count(value), add))

@@ -152,6 +152,8 @@ class Inference:
             bits += self.slack + (bits * self.generosity // 2 if bits > 16 else 0)
         spare = (1 << bits) - 1 - (hi - lo)
         below = spare // 2 if sinking and rising else spare - spare // 8 if sinking else 0
+        if 0 < lo <= spare // 2 and rising:
+            below = lo
         # Spare codes cost nothing, except in a small field, where they spoil a dense numbering.
         above = spare - below if rising or bits > 4 or self.generosity else 0
         return Int("", lo - below, hi + above)
@@ -206,10 +208,9 @@ class Inference:
             rarest = min(Counter(met).values())
             if len(early) < len(members) or rarest * SELDOM < len(things) or self.generosity:
                 members = with_neighbours(members, self.generosity)
-        if len(members) > max(WORD, WIDE_SET >> self.generosity) and self.may_list_sets:
+        if self.may_list_sets and self.are_sparse(things, len(members)):
             roster = self.roster(kind, things, name)
-            most = MOST_STATE_BITS if len(members) > MOST_MEMBERS else len(members) // 4
-            if roster and SMALL_ITEM < roster.bits <= most:
+            if roster and SMALL_ITEM < roster.bits <= MOST_STATE_BITS:
                 return roster
         if len(members) > MOST_MEMBERS:
             raise refusal(
@@ -219,16 +220,25 @@ class Inference:
         universe.is_in_layout = True
         return BitSet(kind, universe)
 
+    def are_sparse(self, sets: Sequence[Any], universe: int) -> bool:
+        """Whether a list of members beats a bit for each. A growing universe counts for more."""
+        longest = max(map(len, sets))
+        if longest > MOST_LISTED or universe <= max(WORD, WIDE_SET >> self.generosity):
+            return False
+        listed = longest * universe.bit_length()
+        return 4 * listed <= universe * max(self.generosity, 1) or universe > MOST_MEMBERS
+
     def roster(self, kind: type, things: Sequence[Any], name: str) -> Roster | None:
-        if max(map(len, things)) > MOST_LISTED:
-            return None
         places = in_order(list(set().union(*things))).equals  # whatever the hash seed
         met = [member for thing in things for member in sorted(thing, key=places.__getitem__)]
+        # Each member pays for slack again.
+        inner = Inference(self.generosity, min(self.slack, 3 + self.generosity // 2), self.objects)
         try:
-            with self.enclosed():
-                member = self.shape(met, name)
+            with inner.enclosed():
+                member = inner.shape(met, name)
         except NotCompilable:  # a bit for each member needs no shape for them
             return None
+        self.saw_growth |= inner.saw_growth
         return Roster(kind, Packed(tuple, member, self.length(things)))
 
     def mapping(self, kind: type, things: Sequence[Any], name: str, depth: int) -> Value:
@@ -298,7 +308,7 @@ def infer_shape(samples: Sequence[Any], generosity: int, source: Any) -> Value:
     # After a misfit room matters more, so it is taken even where it is not free.
     most = MOST_STATE_BITS if generosity else free
     tries = [(3 + 3 * generosity, most), (1 + generosity, most)]
-    if generosity == 1 and free == DENSE_BITS:
+    if 0 < generosity <= (1 if free == DENSE_BITS else 3):
         tries = [(6, free), (4, free), *tries]
     for slack, bits in tries if tightest.saw_growth else ():
         roomy = Inference(generosity, slack, objects).shape(samples, "state")

@@ -14,10 +14,11 @@ from ..obstacles import Unsupported
 from ..prelude import hashing
 from ..prelude import sets as prelude
 from ..shapes.base import NONE, Const, Value
+from ..shapes.bits import bit
 from ..shapes.bitset import BitSet
 from ..shapes.choice import Choice, Table, things_of
 from ..shapes.heap import Heap
-from ..shapes.integer import FALSE, Int, literal, maximum
+from ..shapes.integer import FALSE, Int, literal, maximum, select
 from ..shapes.memory import Column
 from ..shapes.record import Record
 from ..shapes.references import Reference
@@ -112,11 +113,11 @@ def with_member(inside: Value, item: Value, growing: bool = True) -> Value:
         universe = inside.universe.united(possible) if possible else None
         if universe and len(universe) <= max(MOST_LOCAL_MEMBERS, len(inside.universe)):
             place = lookup.position(universe, item).assume(0, len(universe) - 1)
-            return BitSet(inside.kind, universe, inside.word | 1 << place)
+            return BitSet(inside.kind, universe, inside.word | bit(place))
         if not growing and inside.universe.is_in_layout:
             # A state's set: a member that its layout lacks would escape anyway.
             place = conforming.pack(Choice(inside.universe), item)
-            return BitSet(inside.kind, inside.universe, inside.word | 1 << place)
+            return BitSet(inside.kind, inside.universe, inside.word | bit(place))
         inside = building.in_arena(inside.kind, inside)
     assert isinstance(inside, Heap)
     heap = inside
@@ -139,7 +140,7 @@ def without_member(inside: Value, item: Value) -> Value:
 
 def member_bit(inside: BitSet, item: Value) -> Int:
     place = lookup.position(inside.universe, item)
-    return (place >= 0) << maximum(place, literal(0))
+    return select(place >= 0, bit(maximum(place, literal(0))), literal(0))
 
 
 def change(items: Value, edit: Callable[[Value, Value], Value], item: Value) -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..context import context
 from ..ir import ir
-from .integer import Int, literal, width_for
+from .integer import Int, exactly, literal, width_for
 
 
 def mask(bits: int) -> int:
@@ -44,6 +44,11 @@ def splice(fields: Iterable[tuple[Int, int, int]]) -> Int:
     for (_, distance), (root, kept) in runs.items():
         word |= (root & kept) << distance if distance >= 0 else (root & kept) >> -distance
     return word | constant
+
+
+def bit(place: Int) -> Int:
+    """`1 << place`, without the guess that a user's shift stays small."""
+    return exactly("shl", literal(1), place, 1 << place.lo, 1 << place.hi)
 
 
 def count_bits(name: str, word: Int) -> Int:

@@ -15,6 +15,7 @@ from .integer import Int, literal
 from .memory import Column
 
 LARGE_TABLE = 1 << 14
+WIDEST_LISTING = 50  # characters
 
 
 class Table:
@@ -197,7 +198,10 @@ def same_types(a: Any, b: Any) -> bool:
 
 def listing(things: Sequence[Any]) -> str:
     shown = [str(t) if hasattr(t, "_name_") else reprlib.repr(t) for t in things[:8]]
-    return ", ".join(shown) + (f" and {len(things) - 8} more" if len(things) > 8 else "")
+    while len(shown) > 1 and len(", ".join(shown)) > WIDEST_LISTING:
+        shown.pop()
+    rest = len(things) - len(shown)
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
 
 
 def as_choice(value: Const | Choice) -> Choice:
