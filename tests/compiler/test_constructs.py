@@ -570,6 +570,23 @@ def test_slices_that_overlap_are_still_right():
     escapes_of(edited, LONG)
 
 
+def test_a_loop_may_walk_on_from_a_constant():
+    def walked(pair):
+        at, word, row = 0j, "", ()
+        for turn in range(abs(pair[0]) * 3):
+            at += (1, 1j)[turn % 2 == pair[1] % 2]
+            word += "ab"[turn % 2]
+            row += ((), (1,))[turn % 2]
+        return at, word, row
+
+    check_value(walked, PAIRS)
+
+
+def test_counting_the_ones_in_binary():
+    check_value(lambda pair: (bin(pair[0]).count("1"), bin(pair[1] > 0).count("1")), HUGE)
+    check_value(lambda n: bin(n or 0.5).count("1"), INTEGERS)
+
+
 def test_starred_arguments_of_a_method():
     def pushed(row):
         items = [7]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from contextlib import suppress
 
 import pytest
 from harness import escapes_of
@@ -170,3 +171,41 @@ def test_a_mapping_from_neighbors_is_refused_however_late(engine):
 
     with pytest.raises(ferryman.ProblemError, match="edges"):
         ferryman.explore(ferryman.Problem(start=0, neighbors=neighbors), engine=engine)
+
+
+def swaps_a_member(pair):
+    members = {x for x in [0] if pair[1] > 0}
+    for _ in members:
+        members ^= {*pair}
+    yield frozenset(members)
+
+
+def swaps_a_wide_member(pair):
+    members = {pair[0] << 40}
+    for member in members:
+        members.remove(member)
+        members.add(member + 1 if member < (pair[0] << 40) + 3 else member)
+    yield frozenset(members)
+
+
+def renames_a_key(pair):
+    table = dict.fromkeys(range(pair[0] % 3 + 1), 0)
+    for key in table:
+        if key == pair[1]:
+            table[key + pair[0] // 3] = table.pop(key)
+    yield tuple(table)
+
+
+def moves_a_key(pair):
+    table = {"a": pair[0]}
+    for key in table:
+        table[key] = table.pop(key)
+        yield 1
+
+
+@pytest.mark.parametrize(
+    "function", [swaps_a_member, swaps_a_wide_member, renames_a_key, moves_a_key]
+)
+def test_a_collection_that_changes_but_keeps_its_size_while_looped_over(function):
+    with suppress(ferryman.NotCompilable):
+        escapes_of(function, list(itertools.product(range(9), repeat=2)))

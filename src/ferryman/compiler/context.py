@@ -52,6 +52,7 @@ class Context:
         self.refusals: list[tuple[Block, int]] = []
         self.facts: dict[str, list[tuple[int, int, int]]] = {}  # register: block, lo, hi
         self.sums: dict[str, tuple[Int, int]] = {}
+        self.removals: list[Hashable] = []  # the dicts that have had keys taken out
         self.stretches: dict[str, Stretch] = {}  # by the register of a sequence's length
         self.origins: dict[str, tuple[Int, int, int]] = {}
 

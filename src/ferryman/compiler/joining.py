@@ -240,6 +240,13 @@ def guess_growth(before: Value, after: Value, site: Hashable, slot: Any) -> Valu
     return after
 
 
+def taken_apart(shape: Value, site: Hashable) -> Value:
+    """A shape for the insides of symbols, such as a position that began as a constant."""
+    if isinstance(shape, Choice) and shape.kind in (complex, tuple, str):
+        return structure(shape.table.things, site)
+    return shape
+
+
 def widened(old: Value, new: Value, site: Hashable) -> Value:
     """A generous shape, for one that may otherwise grow for ever."""
     if old.key == new.key or type(old) is not type(new):

@@ -14,7 +14,10 @@ from .shapes.references import Generator, Reference
 
 FORCED_BUDGET = 12_000  # instructions, for a loop that compiles no other way
 MOST_UNROLLED = 64
-MOST_ATTEMPTS = 12
+MOST_ATTEMPTS = 16
+ATTEMPTS_AS_SYMBOLS = (
+    4  # after which a variable that keeps taking new constants is computed instead
+)
 
 
 def repeat(
@@ -40,7 +43,7 @@ def repeat_from(
     for attempt in range(MOST_ATTEMPTS):
         start = flow.Checkpoint()
         try:
-            grown = emit_turn(step, carried, widen=attempt > 0)
+            grown = emit_turn(step, carried, attempt)
         except Unsupported:
             start.rewind()
             raise
@@ -57,7 +60,7 @@ def is_named(slot: Any) -> bool:
 
 
 def emit_turn(
-    step: Callable[[Int], None], carried: dict[Any, Value], widen: bool
+    step: Callable[[Int], None], carried: dict[Any, Value], attempt: int
 ) -> dict[Any, Value]:
     """Emit the loop, and return the variables whose shapes proved too narrow."""
     for slot in carried:
@@ -82,7 +85,7 @@ def emit_turn(
     back: dict[Any, list[str]] = {}
     with suppress(Unreachable):
         again.land()
-        if grown := growth(at_head, shapes, widen):
+        if grown := growth(at_head, shapes, attempt):
             return grown
         for slot, shape in shapes.items():
             value = context.variables.get(slot) or blank(shape)
@@ -99,7 +102,7 @@ def emit_turn(
     return {}
 
 
-def growth(at_head: dict[Any, Value], shapes: dict[Any, Value], widen: bool) -> dict[Any, Value]:
+def growth(at_head: dict[Any, Value], shapes: dict[Any, Value], attempt: int) -> dict[Any, Value]:
     if any(isinstance(slot, Generator) and slot not in context.variables for slot in at_head):
         raise Unsupported("This loop takes from one iterator on several turns.", "Use a list")
     changed: list[Any] = []
@@ -121,7 +124,9 @@ def growth(at_head: dict[Any, Value], shapes: dict[Any, Value], widen: bool) -> 
             if before.key != value.key or leaves(value):
                 grown[slot] = joining.guess_growth(before, value, site, slot)
         elif (joined := joining.join(shapes[slot], value, site)).key != shapes[slot].key:
-            grown[slot] = joining.widened(shapes[slot], joined, site) if widen else joined
+            if attempt >= ATTEMPTS_AS_SYMBOLS:
+                joined = joining.taken_apart(joined, site)
+            grown[slot] = joining.widened(shapes[slot], joined, site) if attempt else joined
     return grown
 
 

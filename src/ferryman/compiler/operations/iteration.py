@@ -10,7 +10,7 @@ from ..shapes.base import Const, Value, describe
 from ..shapes.bits import count_bits
 from ..shapes.bitset import BitSet
 from ..shapes.choice import Choice
-from ..shapes.heap import Heap
+from ..shapes.heap import DATA, Heap
 from ..shapes.integer import Int, literal
 from ..shapes.record import Record
 from ..shapes.references import Body, Generator, Reference
@@ -90,6 +90,7 @@ def each_position(items: Value, body: Callable[[Int], object], budget: int = UNR
 
 def each_in_any_order(items: Value, members: Value, body: Body) -> None:
     size = sequences.length(members)
+    data = members.header(DATA) if isinstance(members, Heap) else None
 
     def version() -> object:
         inside = peek(items)
@@ -100,7 +101,12 @@ def each_in_any_order(items: Value, members: Value, body: Body) -> None:
         body(item)
         if version() != before:
             with order.Vouched([]):
-                guard(sequences.length(items).equals(size), "This changes size while looped over.")
+                # Only a set of one may have had members both added and taken: see `order`.
+                untouched = sequences.length(items).equals(size) & (size > 1)
+                if isinstance(inside := peek(items), Heap) and data is not None:
+                    same_place = inside.header(DATA).equals(data)
+                    untouched |= sequences.length(items).equals(size) & same_place
+                guard(untouched, "This set changes while it is looped over.")
 
     order.in_any_order(lambda step: each_member(members, step), turn, size)
 

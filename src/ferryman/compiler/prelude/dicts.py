@@ -120,6 +120,7 @@ class Dict:
         if place < 0:
             raise KeyError
         del self._ferry_keys[place], self._ferry_values[place]
+        native.note_removal(self._ferry_keys)
 
     def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
         native.changing(self)
@@ -141,6 +142,7 @@ class Dict:
         native.changing(self)
         self._ferry_keys.clear()
         self._ferry_values.clear()
+        native.note_removal(self._ferry_keys)
 
     def setdefault(self: Any, key: Any, default: Any = None) -> Any:
         if key not in self:
@@ -195,9 +197,12 @@ def entries(mapping: Any) -> Any:
 def in_order(mapping: Any) -> Iterator[Any]:
     size = len(mapping)
     for i in range(size):
+        mark = native.removals(mapping._ferry_keys)
         yield native.at(mapping._ferry_keys, i), native.at(mapping._ferry_values, i)
         if len(mapping) != size:
             raise RuntimeError
+        if native.removals(mapping._ferry_keys, mark):  # another key may have taken its place
+            escape()
 
 
 @methods_of(KEYS, VALUES, ITEMS)

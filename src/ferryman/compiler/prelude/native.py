@@ -299,6 +299,25 @@ def changing(value: Value) -> Value:
     return NONE
 
 
+def names_of(keys: Value) -> list[Any]:
+    inside = iteration.peek(keys)
+    return [keys, inside.site] if isinstance(inside, Heap) else [keys]
+
+
+@primitive
+def note_removal(keys: Value) -> Value:
+    context.removals += names_of(keys)
+    return NONE
+
+
+@primitive
+def removals(keys: Value, since: Value | None = None) -> Value:
+    """A mark in the removals emitted so far or, `since` a mark, whether any was from these keys."""
+    if since is None:
+        return Const(len(context.removals))
+    return Const(any(name in context.removals[constant(since) :] for name in names_of(keys)))
+
+
 @primitive
 def note_use(mapping: Value, event: Value) -> Value:
     for thing in things_of(mapping) if isinstance(mapping, Const | Choice) else ():

@@ -34,6 +34,10 @@ def binary_digits(number: Any) -> Any:
     return ("-0b" if number < 0 else "0b") + digits_in_base(abs(number), 2)
 
 
+def ones_in_binary(number: Any) -> Any:
+    return native.count_ones(number) if isinstance(number, int) else bin(number)[:].count("1")
+
+
 def parsed_integer(text: Any, base: Any) -> Any:
     if not text or not 2 <= base <= len(DIGITS):
         escape()

@@ -20,7 +20,7 @@ from ..operations import (
     sets,
     text,
 )
-from ..prelude import dicts
+from ..prelude import dicts, strings
 from ..shapes.base import LOST, NONE, Const, Value
 from ..shapes.choice import simplified
 from ..shapes.integer import Int
@@ -265,7 +265,22 @@ def calls_out(keyword: ast.keyword) -> bool:
     return any(isinstance(node, ast.Call) for node in nodes)
 
 
+def counted_ones(frame: frames.Frame, node: ast.Call) -> Value | None:
+    """`bin(n).count("1")` is an idiom for `n.bit_count()`, and needs no string."""
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Call(ast.Name() as name, [number], []), "count"),
+            [ast.Constant("1")],
+            [],
+        ) if not isinstance(number, ast.Starred):
+            if getattr(evaluate(frame, name), "thing", None) is bin:
+                return calls.call(Const(strings.ones_in_binary), [evaluate(frame, number)])
+    return None
+
+
 def call(frame: frames.Frame, node: ast.Call) -> Value:
+    if ones := counted_ones(frame, node):
+        return ones
     callee = evaluate(frame, node.func)
     if isinstance(callee, Const) and callee.thing is super and not node.args:
         first = inlining.positional_names(frame.routine.node.args)[0]
