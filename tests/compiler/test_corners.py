@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import deque
 from contextlib import suppress
 
 import pytest
@@ -209,3 +210,47 @@ def moves_a_key(pair):
 def test_a_collection_that_changes_but_keeps_its_size_while_looped_over(function):
     with suppress(ferryman.NotCompilable):
         escapes_of(function, list(itertools.product(range(9), repeat=2)))
+
+
+DEQUE_CHANGES = [
+    lambda queue: queue.appendleft(1) if len(queue) < 5 else None,
+    lambda queue: queue.append(queue.pop()),
+    lambda queue: queue.rotate(),
+    lambda queue: queue.reverse(),
+    lambda queue: queue.clear(),
+]
+
+
+@pytest.mark.parametrize("change", DEQUE_CHANGES)
+@pytest.mark.parametrize("wrap", [iter, enumerate, reversed, lambda q: zip(q, "abc", strict=False)])
+@pytest.mark.parametrize("make", [deque, lambda pair: deque(range(pair[0] % 4))])
+def test_a_deque_that_changes_while_looped_over(change, wrap, make):
+    def moves(pair):
+        queue = make(pair)
+        for _ in wrap(queue):
+            if pair[1] > 0:
+                change(queue)
+        yield tuple(queue)
+
+    with suppress(ferryman.NotCompilable):
+        escapes_of(moves, PAIRS)
+
+
+def test_a_distance_rounds_its_coordinates_first():
+    points = [(2**53 + 1, 2), (2**53 + 3, 1), (5, 2)]
+    assert len(escapes_of(lambda p: [math.dist((p[1], 1), (p[0], 0))], points)) <= 2
+
+
+def test_recursive_generators_do_not_multiply_their_callers_code():
+    def subsets(items):
+        if not items:
+            yield ()
+            return
+        for rest in subsets(items[1:]):
+            yield rest
+            yield (items[0], *rest)
+
+    def moves(pair):
+        yield max(subsets((*range(26),)[: pair[0] % 4]), key=sum)
+
+    assert not escapes_of(moves, PAIRS)

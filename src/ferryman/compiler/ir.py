@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from .obstacles import Forbidden
+
 ARENA_BYTES = 4 << 20  # on the stack, which is 8 MiB or more in every thread
 SCRATCH_BYTES = 4096
 LOOP_FUEL = 1 << 24
 UNROLL_BUDGET = 500  # instructions that one unrolled loop may cost
+MOST_BLOCKS = 40_000  # in one pass, counting those taken back: ten times a large function's
 SHARED = "ptr %fuel, ptr %used, i64 %arena, i64 %scratch"  # what subroutines are handed
 
 
@@ -42,6 +45,8 @@ class Builder:
         for source in sources:
             dominators &= source.dominators
         self.blocks_made += 1
+        if self.blocks_made > MOST_BLOCKS:
+            raise Forbidden("This is too much code to compile.")
         block = Block(self.blocks_made, dominators, sources[0].function if sources else function)
         self.blocks.append(block)
         return block

@@ -1,5 +1,6 @@
 """Looping over any iterable: the loop's body is a function that emits one turn."""
 
+from collections import deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Sequence, ValuesView
 
 from .. import arena, flow, loops, order, sharing
@@ -81,25 +82,36 @@ def each_position(items: Value, body: Callable[[Int], object], budget: int = UNR
         budget *= UNROLL_RECORDS
     if isinstance(inside, Heap):
         arena.in_order(inside)
+
+    def turn(index: Int) -> None:
+        before = version(items)
+        body(index)
+        if version(items) != before:
+            fail("This deque changes while it is looped over.")
+
     if isinstance(items, Reference | Heap):
-        loops.count_up(lambda: sequences.length(items), body, budget=budget)
+        loops.count_up(
+            lambda: sequences.length(items), turn if items.kind is deque else body, budget=budget
+        )
     else:
         size = sequences.length(items)
         loops.count_up(lambda: size, body, budget=budget)
+
+
+def version(items: Value) -> object:
+    """Differs once code has been emitted that may resize or refill a collection."""
+    inside = peek(items)
+    return inside.site.resizings if isinstance(inside, Heap) else inside
 
 
 def each_in_any_order(items: Value, members: Value, body: Body) -> None:
     size = sequences.length(members)
     data = members.header(DATA) if isinstance(members, Heap) else None
 
-    def version() -> object:
-        inside = peek(items)
-        return inside.site.resizings if isinstance(inside, Heap) else inside
-
     def turn(item: Value) -> None:
-        before = version()
+        before = version(items)
         body(item)
-        if version() != before:
+        if version(items) != before:
             with order.Vouched([]):
                 # Only a set of one may have had members both added and taken: see `order`.
                 untouched = sequences.length(items).equals(size) & (size > 1)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections import deque
 from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from typing import Any
 
@@ -238,6 +239,8 @@ def numbered(iterable: Any, start: Any = 0) -> Iterator[Any]:
 def backwards(items: Any) -> Iterator[Any]:
     if isinstance(items, dict | KeysView | ValuesView | ItemsView):
         items = tuple(items)
+    elif isinstance(items, deque):
+        return (native.at(items, len(items) - 1 - i) for i in native.positions(items))
     elif not isinstance(items, list | tuple) and not native.is_indexable(items):
         return (item for item in items.__reversed__())
     return (items[i] for i in range(len(items) - 1, -1, -1))

@@ -107,7 +107,7 @@ def with_product(sums: Any, x: Any, y: Any) -> Any:
 
 @implements(math.dist)
 def distance(p: Any, q: Any) -> Any:
-    return hypotenuse(*[a - b for a, b in zip(p, q, strict=True)])
+    return hypotenuse(*[1.0 * a - 1.0 * b for a, b in zip(p, q, strict=True)])
 
 
 @implements(math.floor)

@@ -1,6 +1,7 @@
 """The primitives that the prelude stands on. Each runs while compiling, and emits code."""
 
 import operator
+from collections import deque
 from enum import Enum
 from typing import Any
 
@@ -129,7 +130,7 @@ def is_indexable(value: Value) -> Value:
     inside = iteration.peek(value)
     unordered = isinstance(inside, Heap) and inside.site.unordered
     plain = sequences.is_sequence(value) and not attributes.has_own(value, "__iter__")
-    return Const(plain and not unordered)
+    return Const(plain and not unordered and value.kind is not deque)  # which minds being changed
 
 
 @primitive

@@ -85,7 +85,7 @@ class Frame:
         self.on_return: Body | None = None
         self.on_yield: Body | None = None
         self.subroutine: Subroutine | None = None
-        self.spent = [0, 0]  # instructions before it began, and recursive calls since
+        self.spent = [0, 0, 0]  # instructions before it began; recursive calls and yields since
         self.interrupted: list[tuple[Frame | None, ast.AST]] = []
 
     def __enter__(self) -> None:

@@ -18,6 +18,7 @@ from . import frames, recursion, statements
 MOST_RECURSION_DEPTH = 40
 MOST_RECURSIVE_CALLS = 60
 RECURSION_BUDGET = 600  # instructions
+MOST_RECURSIVE_YIELDS = 64
 MOST_INSTRUCTIONS = 150_000
 OTHER_ARGUMENTS = "Compiled code cannot make this call with these arguments."
 
@@ -44,19 +45,27 @@ def inline(
             items = result
             result = Generator(lambda body: iteration.each(items, body))
     else:
-        check_size(frame)
+        outermost = check_size(frame)
         if not routine.is_generator:
             frame.on_return = use and outside_handlers(use)
             return run(frame, values)
-        result = generator_of(frame, values)
+        result = generator_of(frame, values, outermost)
     if use:
         use(result)
     return result
 
 
-def generator_of(frame: frames.Frame, values: dict[str, Value]) -> Value:
+def generator_of(frame: frames.Frame, values: dict[str, Value], outermost: frames.Frame) -> Value:
     def generate(body: Body) -> None:
-        frame.on_yield = outside_handlers(body)
+        # Each `yield` of a recursive call emits its caller's loop again, so they can multiply.
+        def counted(item: Value) -> None:
+            outermost.spent[2] += 1
+            if outermost.spent[2] > MOST_RECURSIVE_YIELDS:
+                context.restart_with(frame.routine)
+            body(item)
+
+        recurses = outermost is not frame and not frame.routine.in_prelude
+        frame.on_yield = outside_handlers(counted if recurses else body)
         run(frame, values)
 
     return Generator(generate)
@@ -125,8 +134,8 @@ def bind(
     return values
 
 
-def check_size(frame: frames.Frame) -> None:
-    """Recursion is inlined as far as a budget allows."""
+def check_size(frame: frames.Frame) -> frames.Frame:
+    """Recursion is inlined as far as a budget allows. Gives the call with which it began."""
     if ir.size > MOST_INSTRUCTIONS:
         raise Unsupported("This is too much code to compile.")
     depth, outermost, caller = 0, frame, frame.caller
@@ -134,7 +143,7 @@ def check_size(frame: frames.Frame) -> None:
         if caller.routine is frame.routine:
             depth, outermost = depth + 1, caller
         caller = caller.caller
-    frame.spent = [ir.size, 0]
+    frame.spent = [ir.size, 0, 0]
     if depth:
         outermost.spent[1] += 1
         too_much = ir.size - outermost.spent[0] > RECURSION_BUDGET
@@ -143,3 +152,4 @@ def check_size(frame: frames.Frame) -> None:
             context.restart_with(frame.routine)
         if depth > MOST_RECURSION_DEPTH:
             raise Unsupported("This nests too deeply to be compiled.")
+    return outermost

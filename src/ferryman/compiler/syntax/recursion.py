@@ -75,7 +75,7 @@ class Subroutine:
         frame = frames.Frame(self.frame.routine, self.frame.function, self.frame.parent)
         frame.subroutine = self
         if frame.routine.is_generator:
-            result = iteration.collected(inlining.generator_of(frame, arguments))
+            result = iteration.collected(inlining.generator_of(frame, arguments, frame))
         else:
             result = inlining.run(frame, arguments)
         values = {RESULT: sharing.settled(result, strictly=True)}
