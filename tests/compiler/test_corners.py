@@ -1,5 +1,6 @@
 """Corners of the language, where compiled code must still give Python's answer or escape."""
 
+import copy
 import itertools
 import math
 from collections import deque
@@ -252,5 +253,37 @@ def test_recursive_generators_do_not_multiply_their_callers_code():
 
     def moves(pair):
         yield max(subsets((*range(26),)[: pair[0] % 4]), key=sum)
+
+    assert not escapes_of(moves, PAIRS)
+
+
+ROW, BAG = [1, 2], {"a": 1}
+HELD_TWICE = [
+    lambda n: [[*range(n % 4), 5]] * 2,
+    lambda n: [[5, n]] * (n % 3 + 1),
+    lambda n: [ROW] * (n % 3 + 1),
+    lambda n: [(ROW, [7])[n % 2], ROW],
+    lambda n: [BAG, BAG],
+    lambda n: [{"a": n}] * (n % 3 + 1),
+]
+
+
+@pytest.mark.parametrize("make", HELD_TWICE)
+def test_a_deep_copy_keeps_aliases(make):
+    def moves(pair):
+        rows = copy.deepcopy(make(pair[0]))
+        key = "a" if isinstance(rows[0], dict) else 0
+        rows[0][key] -= 1
+        yield rows[-1][key]
+
+    with suppress(ferryman.NotCompilable):
+        escapes_of(moves, PAIRS)
+
+
+def test_a_deep_copy_of_rows_chosen_at_run_time():
+    def moves(pair):
+        rows = copy.deepcopy([[*range(pair[0] % 3)], [[1], [2, 3]][pair[1] % 2]])
+        rows[1].append(4)
+        yield tuple(map(tuple, rows))
 
     assert not escapes_of(moves, PAIRS)

@@ -95,19 +95,27 @@ def shallow_copy(value: Any) -> Any:
 @implements(copy.deepcopy, folds=False)
 def deep_copy(value: Any) -> Any:
     native.check_unshared(value)
-    return copied_throughout(value)
+    return copied_throughout(value, [])
 
 
-def copied_throughout(value: Any) -> Any:
+def copied_throughout(value: Any, met: Any) -> Any:
+    """A deep copy keeps aliases, so escape if `met` shows that something is held twice."""
+    if isinstance(value, list | deque | dict | set):
+        if (place := native.whereabouts(value)) is not None:
+            if place in met:
+                escape()
+            met.append(place)
     if isinstance(value, list | deque) or (type(value) is tuple and native.holds_mutable(value)):
         if not native.holds_mutable(value):
             return copy.copy(value)
-        return native.retyped(type(value), [copied_throughout(item) for item in value])
+        return native.retyped(type(value), [copied_throughout(item, met) for item in value])
     if isinstance(value, dict):
-        return {key: copied_throughout(item) for key, item in value.items()}
+        return {key: copied_throughout(item, met) for key, item in value.items()}
     if isinstance(value, set):
         return value.copy()
-    return value if is_immutable(value) else native.copy_instance(value, copied_throughout)
+    if is_immutable(value):
+        return value
+    return native.copy_instance(value, lambda field: copied_throughout(field, met))
 
 
 def is_immutable(value: Any) -> Any:

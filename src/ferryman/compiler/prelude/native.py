@@ -30,6 +30,7 @@ from ..shapes.heap import INDEX, Heap
 from ..shapes.packed import Packed
 from ..shapes.record import Record, instance
 from ..shapes.references import Body, Generator, Reference
+from ..shapes.union import Union
 from .registry import implements, primitive
 
 FEW_KEYS = 64
@@ -102,7 +103,22 @@ def holds_mutable(items: Value) -> Value:
             map(is_mutable, building.item_shapes(shape) if shape.kind is tuple else shape.parts)
         )
 
+    if isinstance(items, Union):
+        return Const(any(constant(holds_mutable(case)) for case in items.cases))
     return Const(any(map(is_mutable, building.item_shapes(sharing.contents(items)))))
+
+
+@primitive
+def whereabouts(collection: Value) -> Value:
+    """A number for its identity, or None for one in registers, which `check_unshared` covers."""
+    inside = iteration.peek(collection)
+    if isinstance(inside, Union):
+        return flow.split(inside, whereabouts)
+    if isinstance(inside, Const | Choice):
+        return tabulate.table_of(id, inside)
+    if isinstance(inside, Record) and issubclass(inside.kind, dict):
+        return whereabouts(inside.attributes["_ferry_keys"])  # type: ignore[no-any-return]
+    return inside.address if isinstance(inside, Heap) else NONE
 
 
 @primitive
