@@ -287,3 +287,13 @@ def test_a_deep_copy_of_rows_chosen_at_run_time():
         yield tuple(map(tuple, rows))
 
     assert not escapes_of(moves, PAIRS)
+
+
+def test_a_set_chosen_at_run_time_is_the_same_set():
+    def moves(pair):
+        one, other = {pair[0] << 20, pair[1]}, {pair[1] << 20}
+        chosen = one if pair[0] > 0 else other
+        chosen.add(5)
+        yield sum(one), sum(other), sum(chosen)
+
+    assert not escapes_of(moves, PAIRS)

@@ -103,7 +103,10 @@ def settle(reference: Reference) -> Value:
     if kind in RESIZABLE or (kind is set and SHARED_SETS in context.needs):
         return to_arena(reference)
     reference.frozen = True
-    return settled(inside, strictly=True)
+    copy = settled(inside, strictly=True)
+    if isinstance(copy, Heap):  # which can be changed, unlike a frozen copy
+        reference.replace(copy)
+    return copy
 
 
 def to_arena(reference: Reference) -> Heap:
@@ -112,6 +115,7 @@ def to_arena(reference: Reference) -> Heap:
         inside = arena.filled(
             arena.shape(reference.kind, joining.item_shapes(inside), reference.site), inside
         )
+    if inside is not reference.contents:  # settling a set may itself have moved it
         reference.replace(inside)
     return inside
 
