@@ -297,3 +297,21 @@ def test_a_set_chosen_at_run_time_is_the_same_set():
         yield sum(one), sum(other), sum(chosen)
 
     assert not escapes_of(moves, PAIRS)
+
+
+def test_a_set_in_bits_chosen_over_one_in_the_arena_is_the_same_set():
+    def moves(pair):
+        wide, empty = {pair[0] << 20 for _ in range(pair[1])}, set()
+        chosen = empty if pair[0] > 0 else wide
+        chosen ^= {1, 3}
+        yield sum(wide), sum(empty), sum(chosen)
+
+    assert not escapes_of(moves, PAIRS)
+
+
+def test_complex_numbers_that_share_a_constant_part_can_meet():
+    def moves(pair):
+        upright = pair[0] * 1j
+        yield upright + upright if pair[1] > 0 else upright
+
+    assert not escapes_of(moves, PAIRS)

@@ -191,15 +191,19 @@ def into_float(value: Value) -> Float:
     return to_float(numbers.number(value))
 
 
+def into_coordinate(shape: Value, value: Value) -> Value:
+    if isinstance(shape, Const):  # which every value of the shape shares
+        return shape
+    return into_integer(shape, value) if isinstance(shape, Int) else into_float(value)
+
+
 def into_record(shape: Record, value: Value) -> Record:
     if shape.names is None:
         require(sequences.length(value).equals(len(shape.items)))
         items = [sequences.item_at(value, literal(i)) for i in range(len(shape.items))]
     elif shape.kind is complex:
         pairs = zip(shape.items, reversed(numbers.coordinates(value)), strict=True)
-        return shape.with_parts(
-            [into_integer(s, x) if isinstance(s, Int) else into_float(x) for s, x in pairs]
-        )
+        return shape.with_parts([into_coordinate(*pair) for pair in pairs])
     elif isinstance(value, Record):
         if value.names != shape.names:
             misfit()

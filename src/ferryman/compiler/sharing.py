@@ -21,6 +21,7 @@ from .shapes.union import Union
 IMMUTABLE = (int, float, complex, str, bytes, tuple, frozenset, range)
 RESIZABLE = (list, deque, bytearray)
 SHARED_SETS = "sets are changed after they settle"
+FROZEN_SET = "a set has settled as a frozen copy"
 
 
 def contents(value: Value) -> Value:
@@ -37,12 +38,14 @@ def editable(value: Value) -> Value:
     """The contents of an object that is about to change."""
     if isinstance(value, Const | Choice):
         raise writes_outside(describe(value))
-    if isinstance(value, Heap):
-        return value
     if isinstance(value, Reference) and not value.frozen:
         return value.contents
-    if value.kind is set and SHARED_SETS not in context.needs:
+    # A set in the arena may be a copy of a frozen one, made where the two paths met.
+    may_be_copy = not isinstance(value, Heap) or FROZEN_SET in context.memo
+    if value.kind is set and may_be_copy and SHARED_SETS not in context.needs:
         context.restart_with(SHARED_SETS)
+    if isinstance(value, Heap):
+        return value
     context.retry_unrolled()
     raise Unsupported(
         f"This changes {describe(value)} that is part of a state, or that has been stored or "
@@ -106,6 +109,8 @@ def settle(reference: Reference) -> Value:
     copy = settled(inside, strictly=True)
     if isinstance(copy, Heap):  # which can be changed, unlike a frozen copy
         reference.replace(copy)
+    elif kind is set:
+        context.remember(FROZEN_SET, lambda: None)
     return copy
 
 
