@@ -103,6 +103,54 @@ def watch():
     "yield from map(tuple, (p, q, r, row, *grid))\nyield c, d, 0",
 )
 
+SHARED_SETS = Dialect(
+    """\
+p, q, r = {a, b}, set(), {n << 20 for n in range(a % 3)}
+pair = ({1}, {b % 3})
+def poke(members, n):
+    members.add(n)
+    return members""",
+    {
+        "n": "p; q; r",
+        "e": "sum({l}); len({l}); {v} % 3; {v} % 9 << 20; int({k} in {l}); int({l} <= {l})",
+        "l": """{n}; {n}; {n}; {n}; {n}; {n}.copy(); set(); set([{e}]); set(range({v} % 3))
+            pair[{v} % 2]; pair[0]; poke({l}, {e}); {l} if {t} else {l}; ({l}, {l})[{v} % 2]
+            {l} or {l}; {l} | {l}; {l} - {l}; {l} & ODD; [{l}, {l}][{v} % 2]; dict(k={l})['k']
+            copy.deepcopy([{l}, {l}])[1]""",
+        "s": """{n} = {l}; {n} = {l}; {n} = {n} = {l}; {n}, {n} = {l}, {l}; {v} = {e}
+            {l}.add({e}); {n}.add({k}); {l}.discard({e}); {n} |= {l}; {n} ^= {l}; {n} -= {l}
+            {n} &= {l}; {l}.clear(); {n}.update(range({v} % 3)); pair = ({l}, {l})
+            yield sum({l}), len({l})""",
+    },
+    [*BRANCHES, *LOOPS, "for {n} in pair:\n{loop}", "for {v} in sorted({l})[:3]:\n{loop}"],
+    "yield from ((sum(members), len(members)) for members in (p, q, r, *pair))\nyield c, d",
+    nesting=2,
+)
+
+SHARED_DICTS = Dialect(
+    """\
+p, q, r = {0: a, 1: b}, {}, dict.fromkeys(range(a % 3), 1)
+pair = ({1: 1}, {b % 3: 2})
+def poke(table, n):
+    table[n % 3] = n
+    return table""",
+    {
+        "n": "p; q; r",
+        "i": "0; 1; 2; {v} % 3",
+        "e": "sum({l}.values()); len({l}); {l}.get({i}, 7); int({i} in {l}); int({l} == {l})",
+        "l": """{n}; {n}; {n}; {n}; {n}; {n}.copy(); dict(); dict([({i}, {e})]); pair[{v} % 2]
+            pair[0]; poke({l}, {e}); {l} if {t} else {l}; ({l}, {l})[{v} % 2]; {l} or {l}
+            {l} | {l}; [{l}, {l}][{v} % 2]; copy.deepcopy([{l}, {l}])[1]""",
+        "s": """{n} = {l}; {n} = {l}; {n} = {n} = {l}; {n}, {n} = {l}, {l}; {v} = {e}
+            {l}[{i}] = {e}; {n}[{i}] = {k}; {l}.pop({i}, 0); {n} |= {l}; {l}.clear()
+            {l}.setdefault({i}, {e}); {n}.update({l}); pair = ({l}, {l})
+            yield tuple({l}.items())""",
+    },
+    [*BRANCHES, *LOOPS, "for {n} in pair:\n{loop}", "for {v} in {l}:\n{loop}"],
+    "yield from (tuple(table.items()) for table in (p, q, r, *pair))\nyield ((c, d),)",
+    nesting=2,
+)
+
 SET_ORDER = Dialect(
     """\
 members, seen, items, table = {a % 17, b % 17, 8, 0}, set(), [], defaultdict(int)
@@ -136,7 +184,7 @@ slots, x, flag = [0, 0], 0, False""",
     nesting=2,  # larger programs nearly all depend on the order, and so escape
 )
 
-DIALECTS = [INTERVALS, SHARING, SET_ORDER]
+DIALECTS = [INTERVALS, SHARING, SHARED_SETS, SHARED_DICTS, SET_ORDER]
 JUMPS = ["if {t}:\n    break", "if {t}:\n    continue"]
 BARE = {"v", "n", "o", "s"}  # holes that cannot be put in brackets
 
