@@ -15,10 +15,8 @@ class Forecast:
     def states_left(self) -> float:
         """The expansions until a parabola through the queue's lengths comes down to nothing."""
         now, waiting = self._history[-1]
-        (first, at_first), (middle, at_middle) = (
-            min(self._history, key=lambda point: abs(point[0] - now * share))
-            for share in (0.5, 0.75)
-        )
+        middle, at_middle = self._before(0.8 * now)
+        first, at_first = self._before(0.7 * middle)
         if waiting <= 0:  # it keeps no queue
             return INFINITY
         if not first < middle < now:
@@ -29,3 +27,7 @@ class Forecast:
         slope = later + bend * (now - middle)
         root: float = (slope**2 - 4 * bend * waiting) ** 0.5 - slope
         return 2 * waiting / root if root > 0 else INFINITY
+
+    def _before(self, expanded: float) -> tuple[int, int]:
+        earlier = (point for point in reversed(self._history) if point[0] <= expanded)
+        return next(earlier, self._history[0])

@@ -83,16 +83,16 @@ class WarmUp:
             self.counted = seconds
 
     def _is_large(self, work: int, seconds: float) -> bool:
-        if work >= WORTH_A_SHARE and _spent.on(self.task.forward.function) >= COMPILE_SECONDS:
-            return True
         if work < WORTH_A_SHARE and seconds < COMPILE_SECONDS:  # quickly, for tiny searches
             return False
+        cost = COMPILE_SECONDS / 2 if LLVM in sys.modules else COMPILE_SECONDS
+        if _spent.on(self.task.forward.function) >= cost:
+            return True
         search = self.watch.searches[-1]
         marks = MARKS_IF_THIN if search.held() < 1.1 * search.expanded else MARKS
         if not any(work >= enough and seconds >= long_enough for enough, long_enough in marks):
             return False
         done = sum(each.expanded for each in self.watch.searches)
-        cost = COMPILE_SECONDS / 2 if LLVM in sys.modules else COMPILE_SECONDS
         return seconds * max(self.forecast.states_left(), done) >= cost * done
 
     def _is_compiled(self, work: int, seconds: float) -> bool:
