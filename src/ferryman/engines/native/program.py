@@ -171,8 +171,9 @@ def program_for(task: Task, max_depth: int) -> Program:
     program = own_program(task, max_depth)
     if known is not None:
         # One layout for both saves compiling in turn for each, unless it is much worse.
+        # Starts that have differed once will differ again, so it leaves room.
         try:
-            both = lay_out(task, known.samples, program.samples, None, 0)
+            both = lay_out(task, known.samples, program.samples, None, generosity=1)
         except NotCompilable:
             both = program
         if both.codec.bits <= 2 * max(program.codec.bits, known.codec.bits):
