@@ -51,7 +51,7 @@ class WarmUp:
         self.task, self.watch = interpreter.task, interpreter.watch
         self.began = thread_time()
         self.counted = 0.0  # the seconds already in `_spent`
-        self.on_probation = False
+        self.passed_a_mark = self.on_probation = False
         self.forecast = Forecast()
 
     def review(self) -> None:
@@ -90,7 +90,8 @@ class WarmUp:
             return True
         search = self.watch.searches[-1]
         marks = MARKS_IF_THIN if search.held() < 1.1 * search.expanded else MARKS
-        if not any(work >= enough and seconds >= long_enough for enough, long_enough in marks):
+        self.passed_a_mark |= any(work >= enough and seconds >= time for enough, time in marks)
+        if not self.passed_a_mark:
             return False
         done = sum(each.expanded for each in self.watch.searches)
         return seconds * max(self.forecast.states_left(), done) >= cost * done
