@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 from harness import escapes_of
+from program_library import subsets
 
 import ferryman
 
@@ -243,14 +244,6 @@ def test_a_distance_rounds_its_coordinates_first():
 
 
 def test_recursive_generators_do_not_multiply_their_callers_code():
-    def subsets(items):
-        if not items:
-            yield ()
-            return
-        for rest in subsets(items[1:]):
-            yield rest
-            yield (items[0], *rest)
-
     def moves(pair):
         yield max(subsets((*range(26),)[: pair[0] % 4]), key=sum)
 
