@@ -217,6 +217,7 @@ def test_a_collection_that_changes_but_keeps_its_size_while_looped_over(function
 DEQUE_CHANGES = [
     lambda queue: queue.appendleft(1) if len(queue) < 5 else None,
     lambda queue: queue.append(queue.pop()),
+    lambda queue: (queue.append(queue.pop()), sum(queue)),
     lambda queue: queue.rotate(),
     lambda queue: queue.reverse(),
     lambda queue: queue.clear(),
@@ -236,6 +237,26 @@ def test_a_deque_that_changes_while_looped_over(change, wrap, make):
 
     with suppress(ferryman.NotCompilable):
         escapes_of(moves, PAIRS)
+
+
+def test_a_loop_over_a_deque_may_change_others_or_leave():
+    def moves(pair):
+        queue = deque([pair[0]])
+        for _ in range(pair[1] % 4):
+            following = deque()
+            for item in queue:
+                following.extend((item + 1, item - 1))
+            queue = following
+        for place, item in enumerate(queue):
+            queue[place] = item + sum(1 for _ in queue)
+        for item in reversed(queue):
+            if item == 2:
+                queue.remove(item)
+                break
+        queue.extend(queue)
+        yield tuple(queue)
+
+    assert not escapes_of(moves, PAIRS)
 
 
 def test_a_distance_rounds_its_coordinates_first():

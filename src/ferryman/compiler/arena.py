@@ -7,10 +7,11 @@ from .context import context, fail
 from .ir import ir
 from .operations import iteration, sequences
 from .shapes.base import NONE, Value, leaves
+from .shapes.bits import mask
 from .shapes.choice import Choice, simplified
 from .shapes.heap import CAPACITY, DATA, HEADER_BYTES, INDEX, LENGTH, Heap, Site
-from .shapes.integer import Int, literal, maximum
-from .shapes.memory import allocate, copy_memory, offset_by
+from .shapes.integer import Int, literal, maximum, select
+from .shapes.memory import allocate, copy_memory, load_integer, offset_by, store_integer
 from .shapes.record import Record
 
 FIRST_CAPACITY = 16
@@ -176,6 +177,19 @@ def in_order(heap: Heap) -> Heap:
         order.require_one_order(heap.header(LENGTH))
     heap.site.ordered_in = context.passes
     return heap
+
+
+def seal_of(heap: Heap) -> Int:
+    """A deque has no hash index, so that word holds a seal. Removing or refilling clears it."""
+    return load_integer(offset_by(heap.address, INDEX), 64)
+
+
+def sealed(heap: Heap) -> Int:
+    """Keep an outer loop's seal, or else set one that no other loop has."""
+    old, fresh = seal_of(heap), allocate(literal(8)) & mask(64)
+    seal = select(old.truth(), old, fresh)
+    store_integer(offset_by(heap.address, INDEX), 64, seal)
+    return seal
 
 
 def keep_between(heap: Heap, start: Int, stop: Int) -> None:

@@ -11,7 +11,7 @@ from ..shapes.base import Const, Value, describe
 from ..shapes.bits import count_bits
 from ..shapes.bitset import BitSet
 from ..shapes.choice import Choice
-from ..shapes.heap import DATA, Heap
+from ..shapes.heap import DATA, LENGTH, Heap
 from ..shapes.integer import Int, literal
 from ..shapes.record import Record
 from ..shapes.references import Body, Generator, Reference
@@ -77,41 +77,45 @@ def peek(items: Value) -> Value:
 
 
 def each_position(items: Value, body: Callable[[Int], object], budget: int = UNROLL_BUDGET) -> None:
+    if items.kind is deque and isinstance(items, Reference | Heap):
+        queue = sharing.to_arena(items) if isinstance(items, Reference) else items
+        return each_deque_position(queue, body, budget)
     inside = peek(items)
     if isinstance(inside, Record) and not all(isinstance(x, Const) for x in inside.items):
         budget *= UNROLL_RECORDS
     if isinstance(inside, Heap):
         arena.in_order(inside)
-
-    def turn(index: Int) -> None:
-        before = version(items)
-        body(index)
-        if version(items) != before:
-            fail("This deque changes while it is looped over.")
-
     if isinstance(items, Reference | Heap):
-        loops.count_up(
-            lambda: sequences.length(items), turn if items.kind is deque else body, budget=budget
-        )
+        loops.count_up(lambda: sequences.length(items), body, budget=budget)
     else:
         size = sequences.length(items)
         loops.count_up(lambda: size, body, budget=budget)
 
 
-def version(items: Value) -> object:
-    """Differs once code has been emitted that may resize or refill a collection."""
-    inside = peek(items)
-    return inside.site.resizings if isinstance(inside, Heap) else inside
+def each_deque_position(queue: Heap, body: Callable[[Int], object], budget: int) -> None:
+    """Python refuses to go on over a deque that has changed, even if its length has not."""
+    size, seal = arena.length(arena.in_order(queue)), arena.sealed(queue)
+
+    def turn(index: Int) -> None:
+        body(index)
+        untouched = queue.header(LENGTH).equals(size) & arena.seal_of(queue).equals(seal)
+        guard(untouched, "This deque changes while it is looped over.")
+
+    loops.count_up(lambda: size, turn, budget=budget)
 
 
 def each_in_any_order(items: Value, members: Value, body: Body) -> None:
     size = sequences.length(members)
     data = members.header(DATA) if isinstance(members, Heap) else None
 
+    def version() -> object:
+        inside = peek(items)
+        return inside.site.resizings if isinstance(inside, Heap) else inside
+
     def turn(item: Value) -> None:
-        before = version(items)
+        before = version()
         body(item)
-        if version(items) != before:
+        if version() != before:
             with order.Vouched([]):
                 # Only a set of one may have had members both added and taken: see `order`.
                 untouched = sequences.length(items).equals(size) & (size > 1)

@@ -15,7 +15,7 @@ class Resizable:
         native.append(self, item)
 
     def extend(self: Any, items: Any) -> None:
-        if native.is_indexable(items):
+        if native.is_indexable(items) or isinstance(items, deque):
             for i in range(len(items)):
                 native.append(self, native.at(items, i))
         else:
