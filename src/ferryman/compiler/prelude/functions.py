@@ -1,17 +1,16 @@
-"""`operator`, `functools`, `copy`, and the helpers of dataclasses and named tuples."""
+"""`operator`, `functools`, and the helpers of dataclasses and named tuples."""
 
 import copy
 import functools
 import operator
 import sys
-from collections import deque
 from typing import Any
 
 from ..intrinsics import escape
 from ..operations import comparison, operators, sequences
 from ..shapes.base import Value
 from ..shapes.choice import simplified
-from . import native
+from . import copying, native
 from .registry import IMPLEMENTATIONS, METHODS, MISSING, implements, primitive
 
 
@@ -85,47 +84,9 @@ def partial(function: Any, /, *first: Any, **given: Any) -> Any:
     return lambda *rest, **more: function(*first, *rest, **(given | more))
 
 
-@implements(copy.copy, folds=False)
-def shallow_copy(value: Any) -> Any:
-    if isinstance(value, list | set | dict | deque | bytearray):
-        return value.copy()
-    return value if is_immutable(value) else native.copy_instance(value, lambda field: field)
-
-
-@implements(copy.deepcopy, folds=False)
-def deep_copy(value: Any) -> Any:
-    native.check_unshared(value)
-    return copied_throughout(value, [])
-
-
-def copied_throughout(value: Any, met: Any) -> Any:
-    """A deep copy keeps aliases, so escape if `met` shows that something is held twice."""
-    if isinstance(value, list | deque | dict | set):
-        if (place := native.whereabouts(value)) is not None:
-            if place in met:
-                escape()
-            met.append(place)
-    if isinstance(value, list | deque) or (type(value) is tuple and native.holds_mutable(value)):
-        if not native.holds_mutable(value):
-            return copy.copy(value)
-        return native.retyped(type(value), [copied_throughout(item, met) for item in value])
-    if isinstance(value, dict):
-        return {key: copied_throughout(item, met) for key, item in value.items()}
-    if isinstance(value, set):
-        return value.copy()
-    if is_immutable(value):
-        return value
-    return native.copy_instance(value, lambda field: copied_throughout(field, met))
-
-
-def is_immutable(value: Any) -> Any:
-    atoms = int, float, complex, str, bytes, tuple, frozenset, range, type(None)
-    return isinstance(value, atoms) or hasattr(type(value), "_member_map_")
-
-
 def as_tuple(value: Any) -> Any:
     fields = native.map_items(lambda name: getattr(value, name), type(value).__match_args__)
-    if native.holds_mutable(fields):
+    if copying.holds_mutable(fields):
         escape()
     return fields
 

@@ -2,7 +2,6 @@
 
 import operator
 from collections import deque
-from enum import Enum
 from typing import Any
 
 from .. import arena, conforming, flow, intrinsics, joining, order, sharing
@@ -30,7 +29,6 @@ from ..shapes.heap import INDEX, Heap
 from ..shapes.packed import Packed
 from ..shapes.record import Record, instance
 from ..shapes.references import Body, Generator, Reference
-from ..shapes.union import Union
 from .registry import implements, primitive
 
 FEW_KEYS = 64
@@ -90,55 +88,6 @@ def read_only(value: Value) -> Value:
     if sequences.length(value).hi:
         raise Unsupported("Compiled code cannot use this default.")
     return Const(context.remember(("empty", value.kind), value.kind))
-
-
-@primitive
-def holds_mutable(items: Value) -> Value:
-    def is_mutable(shape: Value) -> bool:
-        if isinstance(shape, Const | Choice):
-            return not all(isinstance(t, int | float | str | Enum | None) for t in things_of(shape))
-        if shape.kind is not None and not issubclass(shape.kind, sharing.IMMUTABLE):
-            return True
-        return any(
-            map(is_mutable, building.item_shapes(shape) if shape.kind is tuple else shape.parts)
-        )
-
-    if isinstance(items, Union):
-        return Const(any(constant(holds_mutable(case)) for case in items.cases))
-    return Const(any(map(is_mutable, building.item_shapes(sharing.contents(items)))))
-
-
-@primitive
-def whereabouts(collection: Value) -> Value:
-    """A number for its identity, or None for one in registers, which `check_unshared` covers."""
-    inside = iteration.peek(collection)
-    if isinstance(inside, Union):
-        return flow.split(inside, whereabouts)
-    if isinstance(inside, Const | Choice):
-        return tabulate.table_of(id, inside)
-    if isinstance(inside, Record) and issubclass(inside.kind, dict):
-        return whereabouts(inside.attributes["_ferry_keys"])  # type: ignore[no-any-return]
-    return inside.address if isinstance(inside, Heap) else NONE
-
-
-@primitive
-def check_unshared(value: Value) -> Value:
-    """A deep copy keeps aliases, which copying piece by piece would not."""
-
-    def mutable_parts(whole: Value) -> list[Value]:
-        if isinstance(whole, Reference) or (isinstance(whole, Const) and whole.kind is list):
-            return [whole]
-        return [found for part in whole.parts for found in mutable_parts(part)]
-
-    pending = mutable_parts(value)
-    for reference in pending:
-        if isinstance(reference, Reference):
-            pending += mutable_parts(reference.contents)
-        else:
-            pending += [Const(x) for x in things_of(reference)[0] if type(x) is list]
-        if len({reference.key for reference in pending}) < len(pending):
-            raise Unsupported("Compiled code cannot deep-copy a list that is held twice.")
-    return NONE
 
 
 @primitive
@@ -430,14 +379,6 @@ def count_ones(value: Value) -> Value:
 @primitive
 def bit_length(value: Value) -> Value:
     return simplified(bits.bit_length(abs(numbers.integer(value))))
-
-
-@primitive
-def copy_instance(value: Value, copy_field: Value) -> Value:
-    inside = sharing.contents(value)
-    if not isinstance(inside, Record) or attributes.has_own(value, "__copy__", "__deepcopy__"):
-        raise Unsupported("Compiled code cannot copy this.")
-    return Reference(inside.with_parts([calls.call(copy_field, [item]) for item in inside.items]))
 
 
 @primitive

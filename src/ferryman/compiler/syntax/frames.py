@@ -85,7 +85,8 @@ class Frame:
         self.on_return: Body | None = None
         self.on_yield: Body | None = None
         self.subroutine: Subroutine | None = None
-        self.spent = [0, 0, 0]  # instructions before it began; recursive calls and yields since
+        self.size_at_call = 0  # in instructions
+        self.recursive_calls = self.recursive_yields = 0  # counted on the outermost call
         self.interrupted: list[tuple[Frame | None, ast.AST]] = []
 
     def __enter__(self) -> None:

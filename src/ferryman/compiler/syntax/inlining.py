@@ -59,8 +59,8 @@ def generator_of(frame: frames.Frame, values: dict[str, Value], outermost: frame
     def generate(body: Body) -> None:
         # Each `yield` of a recursive call emits its caller's loop again, so they can multiply.
         def counted(item: Value) -> None:
-            outermost.spent[2] += 1
-            if outermost.spent[2] > MOST_RECURSIVE_YIELDS:
+            outermost.recursive_yields += 1
+            if outermost.recursive_yields > MOST_RECURSIVE_YIELDS:
                 context.restart_with(frame.routine)
             body(item)
 
@@ -143,11 +143,11 @@ def check_size(frame: frames.Frame) -> frames.Frame:
         if caller.routine is frame.routine:
             depth, outermost = depth + 1, caller
         caller = caller.caller
-    frame.spent = [ir.size, 0, 0]
+    frame.size_at_call = ir.size
     if depth:
-        outermost.spent[1] += 1
-        too_much = ir.size - outermost.spent[0] > RECURSION_BUDGET
-        too_much |= outermost.spent[1] > MOST_RECURSIVE_CALLS
+        outermost.recursive_calls += 1
+        too_much = ir.size - outermost.size_at_call > RECURSION_BUDGET
+        too_much |= outermost.recursive_calls > MOST_RECURSIVE_CALLS
         if not frame.routine.in_prelude and (too_much or depth > MOST_RECURSION_DEPTH):
             context.restart_with(frame.routine)
         if depth > MOST_RECURSION_DEPTH:
